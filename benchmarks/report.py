@@ -5,6 +5,7 @@ import sys
 import time
 from pathlib import Path
 
+import pegboard
 from benchmarks.measuring import GIGABYTE, command, peak_memory, pinned, report, scratch_config
 
 LONG = """
@@ -23,6 +24,15 @@ def measure(folder: Path, scratch: Path) -> tuple[float, float]:
     return time.perf_counter() - started, peak
 
 
+def seconds_to_check(folder: Path) -> float:
+    """The time that opening a folder takes on one core, nearly all of it for the checksums."""
+    load = pegboard.load
+    with pinned():
+        started = time.perf_counter()
+        load(folder)
+    return time.perf_counter() - started
+
+
 def played(config: object, out: Path, *options: object) -> Path:
     """The folder of a run."""
     subprocess.run(command("run", config, "--out", out, *options), check=True, capture_output=True)
@@ -36,6 +46,14 @@ def main(combinations: Path | None = None) -> None:
         seconds, peak = measure(played(config, scratch / "long"), scratch)
         figure = f"{peak / GIGABYTE:.2f} GB, {seconds:.0f} s"
         report("report on 100 million games", figure, "under 1 GB", peak < GIGABYTE)
+        checking = seconds_to_check(scratch / "long")
+        share = checking / (seconds - checking)
+        report(
+            "of which checking the files",
+            f"{checking:.2f} s, adding {share:.0%}",
+            "20%",
+            share < 0.2,
+        )
         wide = combinations or played("cribbage-combinations", scratch / "wide", "--games", 100)
         seconds, peak = measure(wide, scratch)
         figure = f"{seconds:.0f} s, {peak / GIGABYTE:.2f} GB"

@@ -5,6 +5,8 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from pegboard.cli.main import main
+from pegboard.tournament import running
+from tests.helpers import assert_same_rows, run, stored_games
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -34,3 +36,27 @@ def write(here):
 def cli(here):
     """Runs the command line in this process. Any traceback fails the test."""
     return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+
+
+@pytest.fixture
+def rerun(here, monkeypatch):
+    """Runs into `out`, checks it against a fresh run, and returns the games played by pairing."""
+    played = {}
+    add = running.Writer.add
+
+    def counting(self, one):
+        played[one.block.pairing] = played.get(one.block.pairing, 0) + one.block.games
+        add(self, one)
+
+    monkeypatch.setattr(running.Writer, "add", counting)
+
+    def run_again(players, **keys):
+        fresh = run(players, "fresh", overwrite=True, **keys)
+        played.clear()
+        again = run(players, **keys)
+        assert_same_rows(stored_games("out"), stored_games("fresh"))
+        assert_same_rows(again.standings, fresh.standings)
+        assert again.faults.equals(fresh.faults)
+        return dict(played)
+
+    return run_again

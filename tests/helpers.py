@@ -8,6 +8,7 @@ import tomllib
 from pathlib import Path
 
 import pandas as pd
+import pytest
 
 import pegboard
 
@@ -56,6 +57,12 @@ def assert_same_rows(left, right):
 def command(*words, **options):
     line = [*COMMAND, *map(str, words)]
     return subprocess.run(line, capture_output=True, text=True, timeout=PATIENCE, **options)
+
+
+def file_size_limit(most):
+    """A `preexec_fn` that stands for a nearly full disk. Windows has none, so the test skips."""
+    resource = pytest.importorskip("resource")
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most, most))
 
 
 def wait_until(condition):

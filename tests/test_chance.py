@@ -22,7 +22,7 @@ def test_derived_keys_are_the_splitmix64_stream(key):
     assert [chance.derive(key, index) for index in range(3)] == [next(stream) for _ in range(3)]
 
 
-@given(keys, st.integers(1, 2**31))
+@given(keys, st.integers(1, 2**32) | st.integers(1, 2**63) | st.just(10**12))
 def test_a_key_scales_exactly_to_a_range(key, limit):
     assert chance.below(key, limit) == key * limit >> 64
     assert chance.uniform(key) == (key >> 11) / 2**53

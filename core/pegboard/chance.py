@@ -22,6 +22,7 @@ FIRST_MULTIPLIER = np.uint64(0xBF58476D1CE4E5B9)
 SECOND_MULTIPLIER = np.uint64(0x94D049BB133111EB)
 HALF_WORD = np.uint64(32)
 LOW_HALF = np.uint64(0xFFFFFFFF)
+LARGEST_LIMIT = np.uint64(2**63)
 FLOAT_BITS = 53
 
 
@@ -46,8 +47,14 @@ def uniform(key: Key) -> float:
 def below(key: Key, limit: int) -> int:
     """The whole number in [0, limit) that `key` stands for: key * limit // 2**64."""
     bits, scale = np.uint64(key), np.uint64(limit)
-    carry = ((bits & LOW_HALF) * scale) >> HALF_WORD
-    return int(np.int64(((bits >> HALF_WORD) * scale + carry) >> HALF_WORD))
+    high, low = bits >> HALF_WORD, bits & LOW_HALF
+    lower = high * (scale & LOW_HALF) + ((low * (scale & LOW_HALF)) >> HALF_WORD)
+    if scale <= LOW_HALF:
+        return int(np.int64(lower >> HALF_WORD))
+    if scale > LARGEST_LIMIT:
+        raise ValueError("the limit of `below` is from 1 to 2**63")
+    upper = low * (scale >> HALF_WORD) + (lower & LOW_HALF)
+    return int(np.int64(high * (scale >> HALF_WORD) + (lower >> HALF_WORD) + (upper >> HALF_WORD)))
 
 
 @kernel

@@ -1,8 +1,10 @@
 """The errors that pegboard raises on purpose."""
 
 import difflib
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 MOST_CHOICES_LISTED = 20
 LONGEST_QUOTE = 80
@@ -14,6 +16,10 @@ class PegboardError(ValueError):
 
 class InvalidCombination(PegboardError):
     """Raised by a strategy whose arguments do not go together, or do not suit the rules."""
+
+
+class GameError(PegboardError):
+    """A mistake in a game's own code, for which no player may be blamed."""
 
 
 class StrategyFault(Exception):
@@ -29,6 +35,11 @@ def located(where: object) -> Iterator[None]:
         if where:
             error.args = (f"{where}: {error}",)
         raise
+
+
+def user_path(path: str | os.PathLike[str]) -> Path:
+    """A path with its `~` expanded. Unlike pathlib, it leaves `~nobody` as the name that it is."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def quoted(text: object) -> str:

@@ -5,6 +5,7 @@ import numpy as np
 import pegboard
 from pegboard.engine.heat import DRAW
 from pegboard.results.blocks import NO_FAULT, Block, Played
+from pegboard.results.fingerprint import Fingerprint
 from pegboard.results.manifest import Manifest, PlayerRecord, RunConfig
 from pegboard.results.shards import encode
 from pegboard.results.store import Memory
@@ -32,18 +33,25 @@ def made_up(points, *, players=None, series=1, against=(), complete=True, step=N
         against=list(against),
     )
     store = Memory()
-    Manifest(complete=complete, config=config, game_version=1, columns=[], versions={}).save(store)
-    fingerprints = {name: "" for pair in points for name in pair}
+    manifest = Manifest(complete=complete, config=config, game_version=1, columns=[], versions={})
+    manifest.save(store)
+    fingerprints = {name: Fingerprint.of({"code": ""}) for pair in points for name in pair}
     for number, start in enumerate(range(0, trials, step or trials)):
         parts = {pair: rows[start : start + (step or trials)] for pair, rows in points.items()}
         if blocks := [_played(pair, rows, start) for pair, rows in parts.items() if len(rows)]:
-            store.write(f"games/{number:07}.parquet", encode(blocks, fingerprints, []))
+            store.write(f"games/{number:07}.parquet", encode(blocks, fingerprints, manifest))
     return pegboard.Results(store)
 
 
 def record(name, strategy="toy", **swept):
     return PlayerRecord(
-        name=name, strategy=strategy, plugin="", spec=name, parameters=swept, swept=list(swept)
+        name=name,
+        strategy=strategy,
+        plugin="",
+        spec=name,
+        parameters=swept,
+        swept=list(swept),
+        ingredients={"code": ""},
     )
 
 

@@ -1,10 +1,14 @@
+import csv
 import shlex
 import sys
+import types
 from subprocess import run as run_process
 
 import pandas as pd
 import pytest
 
+from pegboard.analysis import wording
+from pegboard.analysis.wording import replay_command
 from tests.helpers import run
 
 FRAIL = """
@@ -76,3 +80,28 @@ def test_bad_input_is_explained(cli, write, words, message):
     done = cli("report", *words)
     assert done.exit_code == 2
     assert message in done.stderr
+
+
+@pytest.mark.parametrize(
+    "line", ["report ~results", "run ~c", "list --plugin ~p", "run " + "x" * 999]
+)
+def test_a_path_that_leads_nowhere_is_an_error_in_words(cli, line):
+    done = cli(*line.split())
+    assert (done.exit_code, done.stderr[:6]) == (2, "Error:")
+
+
+@pytest.mark.parametrize("separator", ",;")
+def test_no_cell_is_a_formula_whatever_the_separator(cli, here, separator):
+    run([{"name": "a;=1+1;", "strategy": "random"}, "hold_at"])
+    cli("report", "out", "--csv", "csv")
+    for file in here.glob("csv/*.csv"):
+        rows = csv.reader(file.read_text("utf-8-sig").splitlines(), delimiter=separator)
+        assert not any(cell.startswith("=") for row in rows for cell in row)
+    assert '"a;=1+1;"' in (here / "csv" / "standings.csv").read_text("utf-8-sig")
+
+
+def test_the_replay_command_is_quoted_for_the_shell_in_use(monkeypatch):
+    game = (r"results\c", "hold_at(20)", "Ada & Co", 3)
+    assert shlex.split(replay_command(*game))[2:] == list(map(str, game))
+    monkeypatch.setattr(wording, "sys", types.SimpleNamespace(platform="win32"))
+    assert replay_command(*game) == r'pegboard replay results\c "hold_at(20)" "Ada & Co" 3'

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 import pegboard
@@ -124,3 +126,28 @@ def test_a_plugin_that_plays_itself_on_import_does_not_recur(write, capsys):
 def test_a_file_loads_however_it_was_saved(here, encoding):
     (here / "mine.py").write_text("# Zoë's bot\n#\n# café" + CAREFUL, encoding=encoding)
     assert names("mine.py") == {"mine:Careful"}
+
+
+def test_a_command_that_is_a_plain_function_is_named(write, here):
+    write("pyproject.toml", '[project]\nname = "a"\nentry-points.pegboard = {a = "odd"}')
+    write("odd.py", "import pegboard\n@pegboard.hookimpl\ndef pegboard_commands(): return [len]")
+    done = command("--help", env=installed(here / "site", here, here))
+    assert (done.returncode, "cribbage" in done.stdout) == (0, True)
+    assert "Mark it @click.command()" in done.stderr
+
+
+def test_an_annotation_that_only_a_type_checker_imports_does_no_harm(write):
+    source = """
+        import typing, pegboard
+        if typing.TYPE_CHECKING:
+            from pegboard.games.pig import View
+
+        @pegboard.strategy("pig")
+        def f(view: View, n: int = 20, other: View | None = None):
+            return view.turn_total < n
+    """
+    future = "        from __future__ import annotations" * (sys.version_info < (3, 14))
+    plugins = [write("mine.py", future + source)]
+    assert run(["f(other=3)", "hold_at(20)"], plugins=plugins).standings.win_rate[0] == 0.5
+    with pytest.raises(PegboardError, match="n should be a valid integer"):
+        run(["f('x')", "random"], plugins=plugins)

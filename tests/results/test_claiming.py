@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from pegboard import PegboardError
@@ -57,4 +59,13 @@ def test_overwrite_with_a_bad_config_removes_nothing(here):
     before = contents(here)
     with pytest.raises(PegboardError, match="two players are named"):
         run(["random", "random"], overwrite=True)
+    assert contents(here) == before
+
+
+def test_a_read_only_folder_of_games_is_refused_untouched(here, monkeypatch):
+    run(PAIR)
+    before = contents(here)
+    monkeypatch.setattr(os, "access", lambda path, _: path.name != "games")  # root may do anything
+    with pytest.raises(PegboardError, match=r"cannot write in out.games"):
+        run(PAIR, overwrite=True)
     assert contents(here) == before

@@ -57,16 +57,6 @@ def test_a_folder_from_a_newer_format_is_refused_by_name(write):
             attempt("future")
 
 
-def test_a_damaged_file_is_named_and_its_games_can_be_played_again(here):
-    whole = run(["random", "hold_at"]).games
-    file = next((here / "out" / "games").iterdir())
-    file.write_bytes(file.read_bytes()[:100])
-    with pytest.raises(PegboardError, match=f"{file.name} is damaged. Delete it"):
-        run(["random", "hold_at"])
-    file.unlink()
-    assert run(["random", "hold_at"]).games.equals(whole)
-
-
 def test_results_never_read_a_later_runs_games(here):
     earlier = run(["random", "hold_at"])
     run(["random", "hold_at"], games=20)

@@ -11,10 +11,12 @@ import psutil
 import pytest
 from distributed import Client
 
+from pegboard import PegboardError
 from pegboard.plugins.files import plugin_files
+from pegboard.provenance import libraries
 from pegboard.tournament.shipping import pack
 from pegboard.tournament.stage import Setup
-from tests.helpers import assert_same_rows, command, run, stored_games, wait_until
+from tests.helpers import CAREFUL, assert_same_rows, command, run, stored_games, wait_until
 
 PLUGIN = """
 import os, pathlib, time
@@ -45,7 +47,7 @@ def cluster(tmp_path_factory):
 
     def start(*words):
         line = [sys.executable, "-m", "dask", *words, *common]
-        environment = os.environ | {"ON_THE_CLUSTER": "1"}
+        environment = os.environ | {"ON_THE_CLUSTER": "1", "PYTHONHASHSEED": "6640"}  # a nanny's
         return psutil.Popen(line, cwd=home, env=environment, stderr=subprocess.DEVNULL)
 
     def address():
@@ -96,6 +98,51 @@ def test_a_cluster_gives_the_same_rows_and_survives_its_entrants_and_a_lost_work
     assert_same_rows(stored_games("out"), stored_games("local"))
     assert len(client.nthreads()) == 1
     assert workers[1].children() == []
+
+
+def test_sets_keep_their_order_and_a_second_run_keeps_its_games(cluster, write, capsys):
+    source = """
+        import os, pegboard
+        HERE = os.path.dirname(__file__)
+        BONUS = int(open(os.path.join(HERE, "bo" + "nus")).read())
+
+        @pegboard.strategy("pig")
+        class Bot:
+            def roll(self, view):
+                return view.turn_total < BONUS + int(next(iter({str(n) for n in range(30)})))
+    """
+    write("class/bonus", "3")
+    players = [{"from": write("class/bot.py", source)}, "random"]
+    run(players, "local", workers=1)
+    for _ in range(2):
+        assert run(players, scheduler=cluster[0]).faults.empty
+    assert "Keeping 200 games" in capsys.readouterr().err
+    assert_same_rows(stored_games("out"), stored_games("local"))
+
+
+@pytest.mark.parametrize(
+    ("limit", "message"),
+    [
+        ("9 if 'ON_THE_CLUSTER' in os.environ else 20", r"its sample of \d+ games differs"),
+        ("int(open('limit').read())", "its file limit differs"),
+        ("20 if not 0 < view.opponent_score < 9 else int(open('limit').read())", "limit differs"),
+    ],
+)
+def test_a_player_that_is_not_the_same_on_the_cluster_is_refused(
+    cluster, write, here, limit, message
+):
+    write("limit", "20")
+    plugin = write("class/bot.py", "import os" + CAREFUL.replace("< self.limit", f"< ({limit})"))
+    with pytest.raises(PegboardError, match=message):
+        run([{"from": plugin}, "hold_at(5)"], scheduler=cluster[0])
+    assert not any(here.glob("out/games/*"))
+
+
+def test_a_worker_with_another_python_is_refused(cluster, here, monkeypatch):
+    monkeypatch.setattr(libraries, "PYTHON", "Python 3.99")
+    with pytest.raises(PegboardError, match=r"has Python 3.\d+, and this machine Python 3.99"):
+        run([lambda view: False, "random"], scheduler=cluster[0])
+    assert not (here / "out").exists()
 
 
 def test_the_command_takes_an_address(cluster, write):

@@ -107,3 +107,17 @@ def test_the_keys_of_a_sweep_multiply():
 def test_any_text_gives_a_sweep_or_our_own_error(text):
     with contextlib.suppress(PegboardError):
         assert next(sweep_points({"n": text}))["n"] == int(text.partition("..")[0])
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        (r'"\\server\share"', "//server/share"),
+        (r"'\\server\share\bots'", "//server/share/bots"),
+        (r'"\\\\server\\share"', "//server/share"),
+        (r'"\\top\\bots"', "/top/bots"),
+    ],
+)
+def test_a_network_path_keeps_its_server(write, written, meant):
+    config = load_config(write("c.toml", f'game = "pig"\nplayers = [{{ from = {written} }}]'))
+    assert config.players[0].source.as_posix() == meant

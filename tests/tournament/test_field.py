@@ -3,6 +3,9 @@ import json
 import pytest
 
 import pegboard
+from pegboard.games.pig.game import Pig
+from pegboard.tournament import field
+from pegboard_strategies.cribbage import Random
 from tests.helpers import CAREFUL, run
 
 
@@ -65,3 +68,31 @@ def test_from_enters_every_strategy_under_its_files_name(write, capsys):
 
 def test_the_same_player_may_enter_under_two_names(here):
     assert run(["hold_at", "hold_at()"]).standings.win_rate.tolist() == [0.5, 0.5]
+
+
+@pytest.mark.parametrize(
+    ("points", "keys", "message"),
+    [(1_415, {}, "limit is 1,000,000"), (5_001, {"against": ["random"]}, "at most 5,000 players")],
+)
+def test_too_large_a_sweep_is_refused_before_anyone_is_prepared(
+    here, monkeypatch, points, keys, message
+):
+    monkeypatch.delattr(Pig, "prepare"), monkeypatch.delattr(pegboard.Game, "prepare")
+    with pytest.raises(pegboard.PegboardError, match=message):
+        run([{"strategy": "hold_at", "sweep": {"n": f"1..{points}"}}], **keys)
+
+
+def test_only_the_valid_points_of_a_sweep_count_towards_the_limits(here, monkeypatch):
+    monkeypatch.setattr(field, "MOST_PAIRINGS", 3)
+    assert len(run([{"strategy": window, "sweep": {"low": "18..40"}}]).standings) == 3
+
+
+@pytest.mark.parametrize("spec", ["champion(effort=100)", "principles(scope_share=2)", "Refuses"])
+def test_a_player_that_refuses_its_arguments_is_not_admitted(here, spec):
+    @pegboard.strategy("cribbage")
+    class Refuses(Random):
+        def __init__(self):
+            raise pegboard.PegboardError("it must be otherwise")
+
+    with pytest.raises(pegboard.PegboardError, match=r"players\[0\]: .* must be"):
+        run([spec, "random"], game="cribbage", plugins=[Refuses])

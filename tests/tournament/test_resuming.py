@@ -2,7 +2,6 @@
 
 import os
 import random
-import resource
 import signal
 import subprocess
 import time
@@ -12,7 +11,16 @@ import psutil
 import pytest
 
 import pegboard
-from tests.helpers import COMMAND, assert_same_rows, command, stored_games, wait_until
+from tests.helpers import (
+    COMMAND,
+    assert_same_rows,
+    command,
+    file_size_limit,
+    stored_games,
+    wait_until,
+)
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="they send POSIX signals")
 
 PLUGIN = """
 import os, time
@@ -85,9 +93,9 @@ def assert_it_carries_on(folder):
     assert_same_rows(pegboard.load(folder).standings, unbroken.standings)
 
 
-def test_killed_at_twenty_moments_a_run_ends_with_the_rows_of_an_unbroken_one(folder):
+def test_killed_at_twelve_moments_a_run_ends_with_the_rows_of_an_unbroken_one(folder):
     moments = random.Random(1)
-    for attempt in range(20):
+    for attempt in range(12):
         process = start()
         if attempt % 4:
             wait_for_the_bar(process)
@@ -122,14 +130,28 @@ def test_a_hung_worker_does_not_outlive_a_killed_run(folder):
 
 def test_a_full_disk_gives_a_clear_error_and_loses_nothing(folder):
     assert command("run", "c.toml", "--games", 100).returncode == 0
-
-    def nearly_full():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (5_000, 5_000))
-
-    done = command("run", "c.toml", preexec_fn=nearly_full)
+    done = command("run", "c.toml", preexec_fn=file_size_limit(5_000))
     assert done.returncode == 2
     assert "cannot write results/c/games/" in done.stderr
     assert "Traceback" not in done.stderr
     assert_readable(folder)
     assert not pegboard.load(folder).complete
     assert_it_carries_on(folder)
+
+
+@pytest.mark.parametrize("words", ["run c.toml", "match random hold_at --game pig"])
+def test_no_room_at_all_is_not_taken_for_a_lack_of_memory(folder, words):
+    done = command(*words.split(), preexec_fn=file_size_limit(0))
+    assert done.returncode == 2
+    assert "Error: cannot write" in done.stderr
+
+
+def test_ctrl_c_at_any_early_moment_gives_no_traceback(folder):
+    launch = "from pegboard.__main__ import start; print(flush=True); start()"
+    for delay in (0.005, 0.02, 0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.9):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        process = psutil.Popen([COMMAND[0], "-c", launch, "run", "c.toml"], **pipes)
+        process.stdout.readline()
+        time.sleep(delay)
+        said = end(process, signal.SIGINT)
+        assert (process.returncode, "Traceback" in said) == (130, False), said

@@ -3,7 +3,7 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pegboard.results.blocks import Block
+from pegboard.results.blocks import Block, Gaps
 from pegboard.tournament.schedule import Schedule
 from tests.helpers import run
 
@@ -11,7 +11,10 @@ PAIRINGS = [("a", "b"), ("a", "c"), ("b", "c")]
 
 
 def blocks(trials, series=1, played=(), pace=1e-6):
-    schedule = Schedule(PAIRINGS, trials, series, played, dict.fromkeys("abc", pace))
+    gaps = Gaps(PAIRINGS, trials)
+    for block in played:
+        gaps.fill(block)
+    schedule = Schedule(gaps, series, dict.fromkeys("abc", pace))
     return [block for task in schedule.tasks() for block in task]
 
 

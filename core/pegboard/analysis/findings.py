@@ -11,9 +11,24 @@ from pegboard.analysis.summary import summarize
 from pegboard.analysis.sweeps import Sweep, sweeps_in
 from pegboard.analysis.tally import Tally, tally
 from pegboard.results import tables
+from pegboard.results.inventory import inventory_of
 from pegboard.results.manifest import read_manifest
-from pegboard.results.shards import shards_in
+from pegboard.results.parquet import Damaged
 from pegboard.results.store import Store
+
+WORKED_OUT = "The figures are worked out from the games."
+
+
+def _stored_tables(store: Store) -> tuple[dict[str, pa.Table], list[str]]:
+    """The summaries that the run wrote, and a sentence for each table that is damaged."""
+    stored, damaged = {}, []
+    for name in (*tables.SUMMARIES, tables.PLAYERS):
+        try:
+            if (table := tables.read_table(store, name)) is not None:
+                stored[name] = table
+        except Damaged:
+            damaged.append(f"{name} is damaged. {WORKED_OUT}")
+    return stored, damaged
 
 
 class Findings:
@@ -22,9 +37,25 @@ class Findings:
     def __init__(self, store: Store) -> None:
         self.path = store.path
         self.manifest = read_manifest(store)
-        self.shards = shards_in(store)
-        stored = {name: tables.read_table(store, name) for name in tables.SUMMARIES}
-        self._stored = {name: table for name, table in stored.items() if table is not None}
+        self._stored, damaged = _stored_tables(store)
+        stored = self._stored.get(tables.PAIRS)
+        known = (
+            zip(*stored.select([0, 1]).to_pydict().values(), strict=True)
+            if stored is not None
+            else ()
+        )
+        inventory = inventory_of(store, self.manifest, known if self.against else ())
+        self.shards = inventory.counted
+        self.problems = [*inventory.problems, *damaged]
+        """What is wrong with the files, in sentences."""
+        finished = self.manifest.complete
+        self.manifest.complete &= not inventory.gaps.games
+        games = 2 * sum(shard.games for shard in self.shards)
+        lost = {tables.STANDINGS, tables.PAIRS, tables.FAULTS} - self._stored.keys()
+        if finished and not damaged:
+            self.problems += [f"{name} is missing. {WORKED_OUT}" for name in sorted(lost)]
+        if damaged or lost or stored is None or stored["games"].to_numpy().sum() != games:
+            self._stored = {}
 
     @property
     def against(self) -> list[str]:
@@ -33,9 +64,7 @@ class Findings:
 
     @cached_property
     def _summaries(self) -> dict[str, pa.Table]:
-        if self._stored.keys() >= {tables.STANDINGS, tables.PAIRS, tables.FAULTS}:
-            return self._stored
-        return summarize(self.manifest, self.shards, None)
+        return self._stored or summarize(self.manifest, self.shards, None)
 
     @cached_property
     def standings(self) -> pd.DataFrame:

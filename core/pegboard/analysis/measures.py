@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from pegboard.analysis.standings import COMMON_COLUMNS
 from pegboard.analysis.tally import Floats
 from pegboard.engine.game import Game
+from pegboard.engine.outcome import NUMBERS, blaming_game
 from pegboard.results.manifest import Manifest
-from pegboard.results.shards import NUMBERS, Shard
+from pegboard.results.shards import Shard
 
 
 def measure(
@@ -32,8 +33,9 @@ def measure(
         if (at_fault := columns["fault_seat"]).any():
             faults += seating.totals((at_fault == 1, at_fault == 2))
         for hook in hooks:
-            for name, by_seat in getattr(game, hook)(columns).items():
-                sums[hook, name] += seating.totals(by_seat)
+            with blaming_game(type(game), f"its `{hook}`, which gives two arrays for each name"):
+                for name, by_seat in getattr(game, hook)(columns).items():
+                    sums[hook, name] += seating.totals(by_seat)
 
     def means(hook: str) -> pd.DataFrame:
         found = {
@@ -64,10 +66,12 @@ class _Seating:
         self._players, self._current = len(players), (sides >= 0).all(axis=1)
         self._sides = sides[self._current].T
         self._trials_before = (games.cumsum() - games) // 2
-        self.games = self._by_player(games, games)
+        self.games, self._rows = self._by_player(games, games), int(games.sum())
 
     def totals(self, by_seat: Sequence[NDArray[Any]]) -> Floats:
         """Each player's sum of a figure that is given for each seat and game."""
+        if np.shape(by_seat) != (2, self._rows):
+            raise ValueError(f"expected {self._rows} figures for each of two seats")
         one, two = (
             np.add.reduceat(np.reshape(values, (-1, 2)), self._trials_before, dtype=np.float64)
             for values in by_seat

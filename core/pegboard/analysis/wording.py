@@ -1,7 +1,9 @@
 """How figures and names are written, wherever they are shown."""
 
 import math
+import re
 import shlex
+import sys
 from collections.abc import Iterable
 from statistics import median
 
@@ -40,7 +42,17 @@ def replay_command(folder: object, player_1: str, player_2: str, trial: int) -> 
     """The command that shows a game, quoted for a shell."""
     words = [str(folder), player_1, player_2, str(trial)]
     dashes = ["--"] * any(word.startswith("-") for word in words)
-    return shlex.join(["pegboard", "replay", *dashes, *words])
+    join = _for_windows if sys.platform == "win32" else shlex.join
+    return join(["pegboard", "replay", *dashes, *words])
+
+
+def _for_windows(words: list[str]) -> str:
+    """Double quotes, which cmd.exe and PowerShell both take, around all but the plainest words."""
+    escaped = (re.sub(r'(\\*)("|$)', lambda end: 2 * end[1] + 2 * end[2], word) for word in words)
+    return " ".join(
+        word if re.fullmatch(r"[\w./\\:-]+", word) else f'"{inner}"'
+        for word, inner in zip(words, escaped, strict=True)
+    )
 
 
 def one_line(text: object) -> str:

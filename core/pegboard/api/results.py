@@ -19,6 +19,7 @@ from pegboard.analysis.report.ranking import ranking
 from pegboard.analysis.verdict import Verdict, verdict_of, with_interval
 from pegboard.analysis.wording import UNFINISHED
 from pegboard.engine.heat import Event
+from pegboard.errors import user_path
 from pegboard.results import tables
 from pegboard.results.shards import read_games
 from pegboard.results.store import Folder, Store
@@ -44,7 +45,7 @@ class Results:
 
     @property
     def complete(self) -> bool:
-        """Whether the run finished."""
+        """Whether the run finished, and none of its games has been lost since."""
         return self._manifest.complete
 
     @property
@@ -116,13 +117,13 @@ class Results:
         """Write the report as one page that opens offline."""
         from pegboard.analysis.report.export import write_html
 
-        write_html(self._findings, Path(file).expanduser())
+        write_html(self._findings, user_path(file))
 
     def to_csv(self, folder: str | os.PathLike[str]) -> None:
         """Write the summary tables into a folder, for a spreadsheet."""
         from pegboard.analysis.report.export import write_csv
 
-        write_csv(self._findings, Path(folder).expanduser())
+        write_csv(self._findings, user_path(folder))
 
     def replay(
         self, player_1: str, player_2: str, trial: int, *, plugins: Iterable[object] = ()
@@ -167,7 +168,9 @@ class Results:
 
 def load(path: str | os.PathLike[str]) -> Results:
     """Open a result folder. No strategy needs to be installed."""
-    results = Results(Folder(Path(path).expanduser()))
+    results = Results(Folder(user_path(path)))
+    for problem in results._findings.problems:
+        note(f"Warning: {path}: {problem}")
     if not results.complete:
         note(f"Warning: {path}: {UNFINISHED} The same `pegboard run` carries on.")
     return results

@@ -8,9 +8,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pegboard.errors import PegboardError, StrategyFault
+from pegboard.errors import PegboardError, StrategyFault, user_path
 from pegboard.plugins.lookup import plugin_sources
 from pegboard.results.claiming import claim
+from pegboard.results.inventory import inventory_of
 from pegboard.results.manifest import Manifest
 from pegboard.results.shards import shards_in
 from pegboard.results.store import Store
@@ -48,7 +49,7 @@ def run(
     loaded.plugins += plugin_sources(plugins)
     entries = Entries(loaded)
     folder = RESULTS / (loaded.file.stem if loaded.file else entries.game.name)
-    with claim(folder if out is None else Path(out).expanduser()) as store:
+    with claim(folder if out is None else user_path(out)) as store:
         executor = open_executor(entries, workers, scheduler)
         results = conduct(entries, executor, store, overwrite=overwrite, progress=progress)
     entries.catalog.finished(results)
@@ -89,6 +90,7 @@ def conduct(
             raise
     _write_summaries(entries, tournament.manifest, store)
     tournament.manifest.complete = True
+    tournament.manifest.files = [shard.name for shard in shards_in(store)]
     tournament.manifest.save(store)
 
     from pegboard.api.results import Results
@@ -100,5 +102,7 @@ def conduct(
 def _write_summaries(entries: Entries, manifest: Manifest, store: Store) -> None:
     from pegboard.analysis.summary import summarize
 
-    for name, table in summarize(manifest, shards_in(store), entries.game).items():
+    for name, table in summarize(
+        manifest, inventory_of(store, manifest).counted, entries.game
+    ).items():
         write_table(store, name, table)

@@ -39,6 +39,11 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except PegboardError as error:
             message, status = f"Error: {error}", BAD_INPUT
+        except OSError as error:
+            if isinstance(error, BrokenPipeError):  # click ends quietly on that
+                raise
+            where = f"{error.filename}: " if error.filename else ""
+            message, status = f"Error: {where}{error.strerror or error}.", BAD_INPUT
         except StrategyFault as error:
             message, status = f"Stopped at the first fault. {error}", FAULTED
         except KeyboardInterrupt:

@@ -24,11 +24,13 @@ def command(
     """
     from pegboard.api.results import load
     from pegboard.engine.heat import DRAW
+    from pegboard.engine.outcome import blaming_game
 
     names = player_1, player_2
     game = load(folder)._replay(names, trial, plugins)
-    for line in game.game.narrate(game.events, names):
-        say(line)
+    with blaming_game(type(game.game), "its `narrate`"):
+        story = "\n".join(game.game.narrate(game.events, names))
+    say(story)
     if game.fault:
         say(f"\n{game.fault.player} forfeits: {game.fault.message}\nIt saw {game.fault.view}")
         say(game.fault.traceback.rstrip())

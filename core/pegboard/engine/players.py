@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from pegboard.engine.watch import BEAT, NOBODY, WHO, pulse
+from pegboard.provenance.homes import NOWHERE, Home
 
 T = TypeVar("T")
 
@@ -20,6 +21,7 @@ class Strategy:
     game: str
     target: Any
     plugin: str = ""
+    home: Home = NOWHERE
 
     @property
     def summary(self) -> str:
@@ -60,6 +62,7 @@ class Player:
             build = functools.partial(copy.deepcopy, target)
         if self.number == NOBODY:
             return build()
+        self.strategy.home.enter()
         with pulse.loading(self.number):
             return build()
 
@@ -67,6 +70,8 @@ class Player:
         """Run this player's code against the clock, with the blame for a hang or a crash."""
         if self.number == NOBODY:
             return function(*args)
+        if Home.active is not self.strategy.home:
+            self.strategy.home.enter()
         cells = pulse.cells
         cells[BEAT] += 1
         cells[WHO] = self.number

@@ -1,7 +1,7 @@
 """The table at which a plain Python game is played, one game at a time."""
 
 import contextlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NoReturn, TypeVar
 
@@ -9,8 +9,12 @@ import numpy as np
 
 from pegboard.engine.faults import IllegalMove
 from pegboard.engine.heat import DRAW, Columns, Event, Heat
+from pegboard.errors import GameError
 
 Move = TypeVar("Move")
+
+SEATS = (1, 2)
+THE_SEATS = "The seats are 1 and 2."
 
 
 class View:
@@ -57,7 +61,9 @@ class Table:
 
     def ask(self, seat: int, method: str, legal: Sequence[Move], **known: Any) -> Move:
         """One of `legal`, chosen by `seat` from a view of `known`. A fault ends the game."""
-        legal = tuple(legal)
+        legal, methods = tuple(legal), self._heat.seats[0].player.methods
+        if seat not in SEATS or method not in methods or not legal:
+            raise _bad_question(seat, method, methods)
         view = self._view(seat, legal=legal, **known)
         side = self._heat.seats[seat - 1]
         try:
@@ -69,6 +75,8 @@ class Table:
 
     def record(self, seat: int, event: str, detail: object = "", points: int = 0) -> None:
         """Give `seat` its `points`, and note the event for replays."""
+        if seat not in SEATS:
+            raise GameError(f"table.record was given seat {seat!r}. {THE_SEATS}")
         self.scores[seat] += points
         if self._heat.events is not None:
             row = Event(self.round, seat, event, str(detail), points, *self.scores.values())
@@ -90,6 +98,14 @@ class Table:
                 self._heat.forfeit(seat - 1, self._lane, error, view)
 
 
+def _bad_question(seat: object, method: object, methods: tuple[str, ...]) -> GameError:
+    if seat not in SEATS:
+        return GameError(f"table.ask was given seat {seat!r}. {THE_SEATS}")
+    if method not in methods:
+        return GameError(f"table.ask was given {method!r}, which is not in `methods`. Add it.")
+    return GameError("table.ask was given no legal moves. Ask only a seat that can move.")
+
+
 def _choice(answer: Any, legal: tuple[Move, ...]) -> Move:
     if answer in legal:
         return legal[legal.index(answer)]
@@ -97,15 +113,28 @@ def _choice(answer: Any, legal: tuple[Move, ...]) -> Move:
     raise IllegalMove(f"answered {answer!r}, which is not in view.legal.{hint}")
 
 
-def play_at_tables(play: Callable[[Table], int | None], heat: Heat, own: Iterable[str]) -> Columns:
+def play_at_tables(play: Callable[[Table], int | None], heat: Heat, own: Sequence[str]) -> Columns:
     """Play each lane of `heat` in turn with a game's plain `play`."""
     names = ("score_1", "score_2", "turns", "winner", *own)
-    rows = np.zeros((len(heat.trials), len(names)), np.int64)
-    for lane in range(len(rows)):
+    rows = []
+    for lane in range(len(heat.trials)):
         table, winner = Table(heat, lane), None
         with contextlib.suppress(_Forfeit):
             winner = play(table)
+        if winner is not None and (isinstance(winner, bool | np.bool_) or winner not in SEATS):
+            raise GameError(
+                f"play returned {winner!r}. Return the seat, 1 or 2, or None for a draw."
+            )
+        if unknown := table.columns.keys() - own:
+            raise GameError(
+                f"table.columns has {unknown.pop()!r}, which is not in `columns`. Add it."
+            )
         table._finish(winner)
-        common = (*table.scores.values(), table.round, DRAW if winner is None else winner - 1)
-        rows[lane] = (*common, *(table.columns.get(name, 0) for name in own))
-    return dict(zip(names, rows.T, strict=True))
+        common = (
+            table.scores[1],
+            table.scores[2],
+            table.round,
+            DRAW if winner is None else winner - 1,
+        )
+        rows.append((*common, *(table.columns.get(name, 0) for name in own)))
+    return dict(zip(names, map(np.array, zip(*rows, strict=True)), strict=True))

@@ -3,6 +3,8 @@
 import functools
 import inspect
 import json
+import sys
+import types
 import typing
 from collections.abc import Callable
 from typing import Any
@@ -13,6 +15,12 @@ from pegboard.errors import PegboardError, quoted, suggest
 EMPTY = inspect.Parameter.empty
 VAR_POSITIONAL = inspect.Parameter.VAR_POSITIONAL
 VAR_KEYWORD = inspect.Parameter.VAR_KEYWORD
+UNEVALUATED: dict[str, Any] = {}
+"""From Python 3.14 a signature evaluates annotations, which may name what was never imported."""
+if sys.version_info >= (3, 14):
+    import annotationlib
+
+    UNEVALUATED["annotation_format"] = annotationlib.Format.FORWARDREF
 TYPE_BY_DEFAULT = {bool: bool, int: float, float: float, str: str}
 
 
@@ -22,7 +30,7 @@ def signature_of(player: Player) -> inspect.Signature:
     if not player.is_function and not isinstance(target, type | functools.partial):
         return inspect.Signature()
     try:
-        signature = inspect.signature(target)
+        signature = inspect.signature(target, **UNEVALUATED)
     except (TypeError, ValueError):
         return inspect.Signature()
     parameters = list(signature.parameters.values())
@@ -87,16 +95,21 @@ def _sets_attributes(target: Any, name: str) -> bool:
     return any(name in one.__code__.co_names for one in constructors if inspect.isfunction(one))
 
 
+def evaluated(annotation: Any, owner: Any) -> Any:
+    """One annotation of a function or class, apart from the others, which may not evaluate."""
+    holder = owner.__init__ if inspect.isclass(owner) else inspect.unwrap(owner)
+    names = getattr(holder, "__globals__", None) or vars(sys.modules[owner.__module__])
+    alone = types.SimpleNamespace(__annotations__={"it": annotation})
+    return typing.get_type_hints(alone, names, include_extras=True)["it"]
+
+
 def _checker(target: Any, parameter: inspect.Parameter) -> Callable[[Any], str | None]:
     """Says what is wrong with a value: by the annotation, or else by the default's type."""
     wanted = parameter.annotation
     if wanted is EMPTY:
         wanted = TYPE_BY_DEFAULT.get(type(parameter.default), Any)
     try:
-        if isinstance(wanted, str):
-            holder = target.__init__ if inspect.isclass(target) else target
-            wanted = typing.get_type_hints(holder, include_extras=True)[parameter.name]
-        return _validator(wanted)
+        return _validator(evaluated(wanted, getattr(target, "func", target)))
     except Exception:  # an annotation that cannot be checked is no reason to refuse a player
         return lambda _: None
 

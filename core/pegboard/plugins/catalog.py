@@ -19,6 +19,9 @@ from pegboard.errors import PegboardError, quoted, suggest
 from pegboard.plugins import hooks
 from pegboard.plugins.files import PluginFile
 from pegboard.plugins.marks import mark_of, marked_in
+from pegboard.plugins.parcels import Parcel
+from pegboard.provenance.homes import Home
+from pegboard.provenance.inputs import watched
 from pegboard.terminal import note
 
 if TYPE_CHECKING:
@@ -55,8 +58,9 @@ class _Offered:
 class Plugin:
     """One plugin. Each has a manager of its own, so a broken one cannot stop the others."""
 
-    def __init__(self, name: str, namespace: Any) -> None:
+    def __init__(self, name: str, namespace: Any, home: Home | None = None) -> None:
         self.name = name
+        self.home: Home = home or namespace.__loader__.home
         self._strategies: dict[str, list[Strategy]] = {}
         self._manager = pluggy.PluginManager("pegboard")
         self._manager.add_hookspecs(hooks)
@@ -70,8 +74,31 @@ class Plugin:
 
     def call(self, hook: str, **arguments: Any) -> list[Any]:
         """Everything that the plugin's implementations of `hook` return, as one list."""
-        answers = getattr(self._manager.hook, hook)(**arguments)
-        return [item for answer in answers for item in answer]
+        ask = getattr(self._manager.hook, hook)
+        with self.home.entered():
+            return watched(lambda: [item for answer in ask(**arguments) for item in answer])
+
+    def games(self) -> list[tuple[str, tuple[type[Game], Home]]]:
+        """The plugin's games by name, each with this home."""
+        games = self.call("pegboard_games")
+        for game in games:
+            if not (isinstance(game, type) and hasattr(game, "play_heat")):
+                raise PegboardError(f"pegboard_games gave {game!r}. Give a subclass of Game.")
+            if not isinstance(getattr(game, "name", None), str):
+                raise PegboardError(f'{game.__name__} has no name. Add a line like name = "nim".')
+        return [(game.name, (game, self.home)) for game in games]
+
+    def commands(self) -> list[Any]:
+        """The plugin's click commands."""
+        import click
+
+        commands = self.call("pegboard_commands")
+        for command in commands:
+            if not isinstance(command, click.Command):
+                raise PegboardError(
+                    f"pegboard_commands gave {command!r}. Mark it @click.command()."
+                )
+        return commands
 
     def finished(self, results: object) -> None:
         """Tell the plugin of a finished run."""
@@ -85,7 +112,7 @@ class Plugin:
                 mark = mark_of(target)
                 if mark is None:
                     raise PegboardError(f"{target!r} is not marked with @pegboard.strategy")
-                strategy = Strategy(mark.name, mark.game, target, self.name)
+                strategy = Strategy(mark.name, mark.game, target, self.name, self.home)
                 if mark.game == game and found.setdefault(mark.name, strategy).target is not target:
                     raise PegboardError(f"two strategies are named {quoted(mark.name)}")
             self._strategies[game] = list(found.values())
@@ -107,15 +134,20 @@ def _or_report(name: object, attempt: Callable[[], list[T]]) -> list[T]:
         return []
 
 
-def _load(name: str, label: object, load: Callable[[], object]) -> list[Plugin]:
+def _load(
+    name: str, label: object, load: Callable[[], object], home: Home | None = None
+) -> list[Plugin]:
     with contextlib.redirect_stdout(sys.stderr):  # standard output is for tables
-        return _or_report(label, lambda: [Plugin(name, load())])
+        return _or_report(label, lambda: [Plugin(name, watched(load), home)])
 
 
 @functools.cache
 def _installed() -> tuple[Plugin, ...]:
-    points = sorted(entry_points(group="pegboard"), key=lambda point: point.name)
-    return tuple(plugin for at in points for plugin in _load(at.name, quoted(at.name), at.load))
+    return tuple(
+        plugin
+        for at in sorted(entry_points(group="pegboard"), key=lambda point: point.name)
+        for plugin in _load(at.name, quoted(at.name), at.load, Home(module=at.module))
+    )
 
 
 class Catalog:
@@ -127,8 +159,10 @@ class Catalog:
             if isinstance(source, PluginFile):
                 self.plugins += _load(source.name, source.path, source.load)
             else:
-                name = source.__name__ if isinstance(source, ModuleType) else OBJECTS
-                self.plugins += _load(name, repr(source), functools.partial(_same, source))
+                parcel = source if isinstance(source, Parcel) else Parcel(source)
+                given = parcel.open()
+                name = given.__name__ if isinstance(given, ModuleType) else OBJECTS
+                self.plugins += _load(name, repr(given), parcel.open, parcel.home())
         self._strategies: dict[str, list[Strategy]] = {}
 
     def _gather(self, ask: Callable[[Plugin], list[T]]) -> list[T]:
@@ -136,9 +170,17 @@ class Catalog:
         return [item for answer in asked for item in answer]
 
     @functools.cached_property
+    def _games(self) -> dict[str, tuple[type[Game], Home]]:
+        return dict(self._gather(Plugin.games))
+
+    @property
     def games(self) -> dict[str, type[Game]]:
         """The games by name."""
-        return dict(self._gather(lambda one: [(g.name, g) for g in one.call("pegboard_games")]))
+        return {name: game for name, (game, _) in self._games.items()}
+
+    def home_of(self, game: Game) -> Home:
+        """That of the plugin which has `game`."""
+        return self._games[game.name][1]
 
     def game(self, name: str) -> type[Game]:
         """The game called `name`, in any letter case."""
@@ -149,7 +191,7 @@ class Catalog:
 
     def commands(self) -> list[Any]:
         """The click commands that plugins add."""
-        return self._gather(lambda one: one.call("pegboard_commands"))
+        return self._gather(Plugin.commands)
 
     def finished(self, results: object) -> None:
         """Tell every plugin of a finished run."""
@@ -184,10 +226,6 @@ class Catalog:
         asked = name if plugin is None else f"{plugin}:{name}"
         hint = suggest(asked, [one.name for one in known] if plugin is None else qualified)
         raise PegboardError(f"no {game.capitalize()} strategy {quoted(asked)}. {hint}")
-
-
-def _same(thing: T) -> T:
-    return thing
 
 
 def _owners(strategy: Strategy) -> tuple[str, str]:

@@ -1,16 +1,18 @@
 """Plugins that are plain Python files."""
 
-import codecs
 import hashlib
+import importlib
 import linecache
 import sys
 from dataclasses import dataclass
-from importlib.util import decode_source, module_from_spec, spec_from_file_location
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 
 from pegboard.errors import PegboardError, quoted, suggest
-from pegboard.plugins.neighbours import importing_from
+from pegboard.provenance.homes import Home
+from pegboard.provenance.inputs import watched
+from pegboard.provenance.sources import source_text
 
 MODULE_PREFIX = "pegboard_plugin_"
 
@@ -32,29 +34,22 @@ class PluginFile:
     def load(self) -> ModuleType:
         """Run the file as a module of its own. It may import the files beside it."""
         name = MODULE_PREFIX + hashlib.blake2b(bytes(self.path), digest_size=8).hexdigest()
-        spec = spec_from_file_location(name, self.path.with_suffix(".py"))
+        home, file = Home(self.path, self.source), str(self.path.with_suffix(".py"))
+        spec = spec_from_file_location(name, file, loader=home.loader(name, file))
         assert spec is not None
         module = sys.modules[name] = module_from_spec(spec)
-        source = _text(self.source)
+        source = source_text(self.source)
         code = compile(source, self.path, "exec", dont_inherit=True)
         lines = [line + "\n" for line in source.split("\n")]
         linecache.cache[str(self.path)] = (len(source), None, lines, str(self.path))
         _loading.add(self.path)
         try:
-            with importing_from(self.path.parent):
-                exec(code, vars(module))
+            importlib.invalidate_caches()
+            with home.entered():
+                watched(exec, code, vars(module))
         finally:
             _loading.discard(self.path)
         return module
-
-
-def _text(source: bytes) -> str:
-    """Source as Python reads it, or else as Windows editors save it."""
-    try:
-        return decode_source(source)
-    except (SyntaxError, UnicodeDecodeError):
-        marked = source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        return source.decode("utf-16" if marked else "cp1252").replace("\r\n", "\n")
 
 
 def plugin_files(path: Path) -> list[PluginFile]:

@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pegboard.engine.players import Player, Strategy
-from pegboard.errors import PegboardError, quoted
+from pegboard.errors import PegboardError, quoted, user_path
 from pegboard.plugins.arguments import check_player
 from pegboard.plugins.catalog import OBJECTS, Catalog
 from pegboard.plugins.files import plugin_files
 from pegboard.plugins.marks import mark_of
 from pegboard.plugins.specs import Spec, parse_spec
+from pegboard.provenance.inputs import watcher
 
 if TYPE_CHECKING:
     from pegboard.engine.game import Game
@@ -32,9 +33,23 @@ def player(spec: object, *, game: str, plugins: Iterable[object] = ()) -> Player
     """
     sources = plugin_sources(plugins)
     catalog = Catalog(sources) if sources else _in_use.get() or _installed()
-    if isinstance(spec, str):
-        return replace(_by_spec(catalog, game, spec))
-    return checked(resolve(catalog, catalog.game(game), spec))
+    if not isinstance(spec, str):
+        return checked(resolve(catalog, catalog.game(game), spec))
+    found = None
+    try:
+        found = _by_spec(catalog, game, spec)
+        return replace(found)
+    finally:
+        watcher.helper(_helper_key(game, spec, bool(sources)), found and found.strategy)
+
+
+@functools.lru_cache(maxsize=1024)
+def _helper_key(game: str, spec: str, from_elsewhere: bool) -> tuple[str, str | None, str]:
+    """How a later run can look the same strategy up."""
+    if from_elsewhere:
+        return game, spec, ""
+    parsed = parse_spec(spec)
+    return game.strip().casefold(), parsed.plugin, parsed.name
 
 
 @functools.cache
@@ -63,7 +78,7 @@ def plugin_sources(plugins: Any, base: Path = Path()) -> list[object]:
     sources: list[object] = []
     for plugin in [plugins] if isinstance(plugins, str | os.PathLike) else plugins:
         if isinstance(plugin, str | os.PathLike):
-            files = plugin_files(base / Path(plugin).expanduser())
+            files = plugin_files(base / user_path(plugin))
             sources += [file for file in files if file not in sources]
         else:
             sources.append(plugin)

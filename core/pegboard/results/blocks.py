@@ -1,5 +1,6 @@
 """A block of games, and its rows."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -31,6 +32,48 @@ class Block(NamedTuple):
         return 2 * (self.stop - self.start)
 
 
+class Gaps:
+    """For each pairing, the trials that are yet to be played. If `open_ended`, any may join."""
+
+    def __init__(self, pairings: Iterable[Pairing], trials: int, *, open_ended: bool = False):
+        self.trials, self._open_ended = trials, open_ended
+        self.left: dict[Pairing, tuple[range, ...]] = dict.fromkeys(pairings, (range(trials),))
+
+    @property
+    def games(self) -> int:
+        """How many games they come to."""
+        return 2 * sum(len(gap) for gaps in self.left.values() for gap in gaps)
+
+    def wanted(self, block: Block) -> int:
+        """How many of a block's games belong to the run, filled or not."""
+        if self._open_ended:
+            self.left.setdefault(block.pairing, (range(self.trials),))
+        trials = range(block.start, min(block.stop, self.trials))
+        return 2 * len(trials) if block.pairing in self.left else 0
+
+    def within(self, block: Block) -> list[Block]:
+        """The parts of a block that lie in gaps."""
+        first, second, start, stop = block
+        ends = (
+            (max(one.start, start), min(one.stop, stop)) for one in self.left.get(block[:2], ())
+        )
+        return [Block(first, second, low, high) for low, high in ends if low < high]
+
+    def fill(self, block: Block) -> list[Block]:
+        """Take a block as played, and return the parts of it that were not already."""
+        if new := self.within(block):
+            self.left[block.pairing] = tuple(
+                side
+                for gap in self.left[block.pairing]
+                for side in (
+                    range(gap.start, min(gap.stop, block.start)),
+                    range(max(gap.start, block.stop), gap.stop),
+                )
+                if side
+            )
+        return new
+
+
 class FaultRow(NamedTuple):
     """A row of `faults.parquet`. A withdrawal names no game."""
 
@@ -56,3 +99,5 @@ class Played:
     columns: Columns
     faults: list[FaultRow] = field(default_factory=list)
     seconds: float = 0.0
+    ingredients: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """Those of each player's fingerprint, as far as its worker has seen."""

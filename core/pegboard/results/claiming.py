@@ -1,6 +1,7 @@
 """Taking a folder for a run: one run at a time, and never at the cost of someone's files."""
 
 import contextlib
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,16 +10,14 @@ from filelock import FileLock, Timeout
 
 from pegboard.errors import PegboardError
 from pegboard.results.manifest import MANIFEST, Manifest, read_manifest
-from pegboard.results.shards import GAMES
+from pegboard.results.shards import GAMES, SET_ASIDE
 from pegboard.results.store import UNFINISHED_SUFFIX, Folder, Store
 from pegboard.results.tables import FAULT_DETAILS, PLAYERS, SUMMARIES
-from pegboard.results.writing import SET_ASIDE
+from pegboard.results.writing import UNUSABLE
 
 LOCK = ".lock"
-SUBFOLDERS = (GAMES, FAULT_DETAILS, SET_ASIDE)
-OWN_FILE = re.compile(
-    rf"({GAMES}|{FAULT_DETAILS})/\d{{7,}}\.parquet|{SET_ASIDE}/[0-9a-f]{{16}}\.parquet"
-)
+SUBFOLDERS = (GAMES, FAULT_DETAILS, SET_ASIDE, UNUSABLE)
+OWN_FILE = re.compile(r".*/([0-9]{7,}|[0-9a-f]{16}|[0-9]+-[0-9]{7,})\.parquet")
 
 
 @contextlib.contextmanager
@@ -29,6 +28,7 @@ def claim(path: Path) -> Iterator[Folder]:
         made = [one for one in (path, *path.parents) if not one.exists()]
         if not made:
             _refuse_foreign(folder)
+            _refuse_read_only(folder)
         path.mkdir(parents=True, exist_ok=True)
         lock.acquire()
     except Timeout:
@@ -42,12 +42,12 @@ def claim(path: Path) -> Iterator[Folder]:
     try:
         for place in (".", *SUBFOLDERS):
             for draft in (path / place).glob(f".*{UNFINISHED_SUFFIX}"):
-                draft.unlink()
+                folder.remove(f"{place}/{draft.name}")
         yield folder
     finally:
         lock.release()
         if folder.stamp(MANIFEST) is None:  # refused before it began: leave no trace
-            with contextlib.suppress(OSError):
+            with contextlib.suppress(OSError, PegboardError):
                 folder.remove(LOCK)
                 for one in made:
                     one.rmdir()
@@ -63,11 +63,20 @@ def _refuse_foreign(folder: Folder) -> None:
         )
 
 
+def _refuse_read_only(folder: Folder) -> None:
+    for place in (folder.shown / name for name in (".", *SUBFOLDERS)):
+        if place.exists() and not os.access(place, os.R_OK | os.W_OK | os.X_OK):
+            raise PegboardError(
+                f"cannot write in {place}. Make it writable, or choose another folder with --out."
+            )
+
+
 def check_same_contest(old: Manifest, new: Manifest, where: object) -> None:
     """Refuse to mix games whose luck or rules differ."""
     settings = ("game", "seed", "series", "rules")
     compared = [(key, getattr(old.config, key), getattr(new.config, key)) for key in settings]
-    compared.append(("the game's version", old.game_version, new.game_version))
+    compared.append((f"{new.config.game}'s version", old.game_version, new.game_version))
+    compared.append((f"{new.config.game}'s columns", old.columns, new.columns))
     for key, was, now in compared:
         if was != now:
             raise PegboardError(

@@ -1,5 +1,6 @@
 """`manifest.json`: what a result folder is the result of."""
 
+import json
 import platform
 from importlib import metadata
 from typing import Any
@@ -7,6 +8,8 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from pegboard.errors import PegboardError
+from pegboard.provenance.libraries import checksum
+from pegboard.results.fingerprint import Fingerprint
 from pegboard.results.store import Store
 
 FORMAT = 1
@@ -35,6 +38,8 @@ class PlayerRecord(BaseModel):
     how: str = ""
     sample: int = 0
     """How many sample games went into its fingerprint."""
+    ingredients: dict[str, str] = {}
+    """Those of its fingerprint."""
 
 
 class RunConfig(BaseModel):
@@ -73,6 +78,22 @@ class Manifest(BaseModel):
     versions: dict[str, str]
     fingerprints: dict[str, str] = {}
     withdrawn: list[Withdrawal] = []
+    files: list[str] = []
+    """Those in `games/`, once the run is complete."""
+
+    @property
+    def contest(self) -> str:
+        """A hash of all that fixes the games, but for the players."""
+        config = self.config
+        luck = config.game, json.dumps(config.rules, sort_keys=True), config.seed, config.series
+        return checksum(luck, self.game_version)
+
+    def player_fingerprints(self) -> dict[str, Fingerprint]:
+        """Each player's, by name."""
+        return {
+            one.name: Fingerprint.stored(self.fingerprints.get(one.name, ""), one.ingredients)
+            for one in self.config.players
+        }
 
     def save(self, store: Store) -> None:
         """Write it to `store`."""

@@ -6,7 +6,8 @@ A block's rows run through its trials in order, two rows a trial: `first` in sea
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -17,15 +18,18 @@ from numpy.typing import NDArray
 
 from pegboard.engine.faults import FORFEIT_KINDS
 from pegboard.engine.heat import DRAW, Columns
+from pegboard.engine.outcome import NUMBERS
 from pegboard.errors import PegboardError
-from pegboard.results.blocks import NO_FAULT, Block, Played
+from pegboard.results.blocks import NO_FAULT, Block, Gaps, Pairing, Played
+from pegboard.results.fingerprint import Fingerprint
+from pegboard.results.manifest import Manifest
+from pegboard.results.parquet import is_sealed, opened, parquet_bytes
 from pegboard.results.store import Store
 
-GAMES = "games"
-SHARD_NAME = re.compile(rf"{GAMES}/\d{{7,}}\.parquet")
-LEDGER_KEY = b"pegboard"
+GAMES, SET_ASIDE = "games", "set_aside"
+SHARD_NAME = re.compile(rf"{GAMES}/[0-9]{{7,}}\.parquet|{SET_ASIDE}/[0-9a-f]{{16}}\.parquet")
+LEDGER_KEY = "pegboard"
 TEXT_COLUMNS = ("player_1", "player_2", "winner", "fault")
-NUMBERS = ("score_1", "score_2", "turns")
 
 
 def games_schema(own: Sequence[str]) -> pa.Schema:
@@ -39,8 +43,10 @@ def games_schema(own: Sequence[str]) -> pa.Schema:
 class Ledger(NamedTuple):
     """What a file holds: its blocks in order, and the fingerprint of each player in them."""
 
-    fingerprints: dict[str, str]
+    fingerprints: dict[str, Fingerprint]
     blocks: list[Block]
+    contest: str | None
+    """As in the manifest. The first release did not record it."""
 
     def slices(self) -> Iterator[tuple[Block, slice]]:
         """Each block, with its rows."""
@@ -50,9 +56,11 @@ class Ledger(NamedTuple):
             row += block.games
 
 
-def encode(played: Sequence[Played], fingerprints: Mapping[str, str], own: Sequence[str]) -> bytes:
+def encode(
+    played: Sequence[Played], fingerprints: Mapping[str, Fingerprint], manifest: Manifest
+) -> bytes:
     """The contents of a file that holds `played`."""
-    blocks = [one.block for one in played]
+    blocks, own = [one.block for one in played], manifest.columns
     names = sorted({name for block in blocks for name in block.pairing})
     index = {name: number for number, name in enumerate(names)}
     rows = {key: np.concatenate([one.columns[key] for one in played]) for key in played[0].columns}
@@ -60,7 +68,7 @@ def encode(played: Sequence[Played], fingerprints: Mapping[str, str], own: Seque
     winner = np.where(rows["winner"] == 0, *seated)
     sound = rows["fault"] == NO_FAULT
     columns = {
-        "trial": np.concatenate([np.arange(one.start, one.stop) for one in blocks]).repeat(2),
+        "trial": _trials(blocks),
         "player_1": _labels(seated[0], names),
         "player_2": _labels(seated[1], names),
         "winner": _labels(winner, names, rows["winner"] == DRAW),
@@ -69,11 +77,23 @@ def encode(played: Sequence[Played], fingerprints: Mapping[str, str], own: Seque
     } | {name: rows[name] for name in (*NUMBERS, *own)}
     ledger = {
         "players": names,
-        "fingerprints": [fingerprints[name] for name in names],
+        "fingerprints": [fingerprints[name].digest for name in names],
+        "ingredients": [fingerprints[name].ingredients for name in names],
+        "contest": manifest.contest,
         "blocks": [[index[one.first], index[one.second], one.start, one.stop] for one in blocks],
     }
     table = pa.table({name: columns[name] for name in games_schema(own).names})
-    return _parquet(table, json.dumps(ledger, separators=(",", ":")))
+    return parquet_bytes(
+        table,
+        {LEDGER_KEY: json.dumps(ledger, separators=(",", ":"))},
+        use_dictionary=[name for name in table.column_names if name != "trial"],
+        column_encoding={"trial": "DELTA_BINARY_PACKED"},
+        write_statistics=["trial", "fault_seat"],
+    )
+
+
+def _trials(blocks: Sequence[Block]) -> NDArray[np.int64]:
+    return np.concatenate([np.arange(one.start, one.stop) for one in blocks]).repeat(2)
 
 
 def _seated(blocks: Sequence[Block], index: Mapping[str, int]) -> list[NDArray[np.int32]]:
@@ -88,54 +108,94 @@ def _labels(codes: Any, names: Sequence[str], missing: Any = None) -> pa.Array:
     return pa.DictionaryArray.from_arrays(pa.array(codes, mask=mask), pa.array(names), safe=False)
 
 
-def _parquet(table: pa.Table, ledger: str) -> bytes:
-    sink = pa.BufferOutputStream()
-    # Without the Arrow schema, readers see the names as plain strings rather than categories.
-    with pq.ParquetWriter(
-        sink,
-        table.schema,
-        store_schema=False,
-        compression="zstd",
-        use_dictionary=[name for name in table.column_names if name != "trial"],
-        column_encoding={"trial": "DELTA_BINARY_PACKED"},
-        write_statistics=["trial", "fault_seat"],
-    ) as writer:
-        writer.write_table(table, row_group_size=len(table))
-        writer.add_key_value_metadata({LEDGER_KEY: ledger})
-    return bytes(sink.getvalue())
-
-
 @dataclass(frozen=True)
 class Shard:
-    """One file of games, as it stood when it was listed."""
+    """One file of games as it stood when it was listed, or some of its games."""
 
     store: Store
     name: str
     stamp: object
+    only: tuple[Block, ...] | None = None
+    """Parts of its blocks, in their order, if it stands for no more than those."""
 
-    def _open(self, dictionary: Sequence[str] = ()) -> pq.ParquetFile:
+    def _open(self, dictionary: Sequence[str] = ()) -> AbstractContextManager[pq.ParquetFile]:
         if self.store.stamp(self.name) != self.stamp:
             raise PegboardError(
                 f"{self.store.path} has changed since it was loaded. Load it again."
             )
-        source = self.store.source(self.name)
-        file = pa.BufferReader(source) if isinstance(source, bytes) else source
-        return pq.ParquetFile(file, read_dictionary=list(dictionary))
+        return opened(self.store, self.name, read_dictionary=list(dictionary))
+
+    @cached_property
+    def _whole(self) -> Ledger:
+        with self._open() as file:
+            stored = json.loads(file.metadata.metadata[LEDGER_KEY.encode()])
+            names = stored["players"]
+            blocks = [Block(names[a], names[b], *trials) for a, b, *trials in stored["blocks"]]
+            ingredients = stored.get("ingredients") or [None] * len(names)
+            fingerprints = map(Fingerprint.stored, stored["fingerprints"], ingredients)
+            return Ledger(
+                dict(zip(names, fingerprints, strict=True)), blocks, stored.get("contest")
+            )
 
     @cached_property
     def ledger(self) -> Ledger:
         """The list of its blocks."""
-        try:
-            with self._open() as file:
-                stored = json.loads(file.metadata.metadata[LEDGER_KEY])
-        except (OSError, pa.ArrowException, KeyError, TypeError):
-            raise PegboardError(
-                f"{self.store.source(self.name)!s} is damaged. Delete it, and the same "
-                "`pegboard run` plays its games again."
-            ) from None
-        names = stored["players"]
-        blocks = [Block(names[a], names[b], start, stop) for a, b, start, stop in stored["blocks"]]
-        return Ledger(dict(zip(names, stored["fingerprints"], strict=True)), blocks)
+        return self._whole if self.only is None else self._whole._replace(blocks=list(self.only))
+
+    @property
+    def games(self) -> int:
+        """How many it holds."""
+        return sum(block.games for block in self.ledger.blocks)
+
+    def split(self, parts: Sequence[Block]) -> tuple["Shard", "Shard"]:
+        """The shard narrowed to some parts of its blocks, and to the rest."""
+        blocks = self.ledger.blocks
+        if list(parts) == blocks:
+            return self, replace(self, only=())
+        rest = Gaps((block.pairing for block in blocks), max(block.stop for block in blocks))
+        for part in parts:
+            rest.fill(part)
+        others = tuple(part for block in blocks for part in rest.within(block))
+        return replace(self, only=tuple(parts)), replace(self, only=others)
+
+    def verify(self) -> None:
+        """Raise Damaged unless it holds what was written."""
+        index = {name: number for number, name in enumerate(self._whole.fingerprints)}
+        if is_sealed(self.store, self.name):
+            return
+        with self._open(TEXT_COLUMNS) as file:  # the rows must then bear the ledger out
+            table = file.read()
+            seated = [
+                _codes(table[f"player_{seat}"].combine_chunks(), index, -1) for seat in (1, 2)
+            ]
+            winner = _codes(table["winner"].combine_chunks(), index, DRAW)
+            if not (
+                np.array_equal(table["trial"], _trials(self._whole.blocks))
+                and np.array_equal(seated, _seated(self._whole.blocks, index))
+                and ((winner == seated[0]) | (winner == seated[1]) | (winner == DRAW)).all()
+                and not any(table[name].null_count for name in NUMBERS)
+            ):
+                raise ValueError("the rows are not the ledger's")
+
+    def is_of(self, manifest: Manifest) -> bool:
+        """Whether its games are under the rules, the seed and the columns of `manifest`."""
+        with self._open() as file:
+            same_columns = file.schema_arrow.names == games_schema(manifest.columns).names
+        return bool(same_columns) and self.ledger.contest in (None, manifest.contest)
+
+    def _narrowed(self, table: pa.Table) -> pa.Table:
+        if self.only is None:
+            return table
+        places: dict[Pairing, list[tuple[Block, slice]]] = {}
+        for block, rows in self._whole.slices():
+            places.setdefault(block.pairing, []).append((block, rows))
+        taken = [
+            np.arange(part.games) + rows.start + 2 * (part.start - block.start)
+            for part in self.only
+            for block, rows in places[part.pairing]
+            if block.start <= part.start < block.stop
+        ]
+        return table.take(np.concatenate(taken))
 
     @property
     def has_faults(self) -> bool:
@@ -152,17 +212,25 @@ class Shard:
     def table(self) -> pa.Table:
         """Its rows as stored."""
         with self._open() as file:
-            return file.read()
+            return self._narrowed(file.read())
 
     def columns(self, names: Sequence[str]) -> Columns:
         """Its rows in the form of `Played.columns`, where the winner is a seat."""
         with self._open([name for name in names if name in TEXT_COLUMNS]) as file:
-            table = file.read(list(names), use_threads=False)
+            table = self._narrowed(file.read(list(names), use_threads=False))
         return {name: self._decode(name, table[name].combine_chunks()) for name in names}
 
     def all_columns(self, own: Sequence[str]) -> Columns:
         """Every column of `Played.columns`, given the names of the game's own."""
         return self.columns([*NUMBERS, "winner", "fault", "fault_seat", *own])
+
+    def played(self, own: Sequence[str]) -> list[Played]:
+        """Its blocks as they came from the game, less their faults' details."""
+        columns = self.all_columns(own)
+        return [
+            Played(block, {name: column[rows] for name, column in columns.items()})
+            for block, rows in self.ledger.slices()
+        ]
 
     def _decode(self, name: str, column: pa.Array) -> NDArray[Any]:
         if name == "fault":
@@ -184,9 +252,9 @@ def _codes(column: pa.Array, index: Mapping[str, int], missing: int) -> NDArray[
     return decoded
 
 
-def shards_in(store: Store) -> list[Shard]:
-    """The files of games in `store`, in the order written."""
-    names = filter(SHARD_NAME.fullmatch, store.names(GAMES))
+def shards_in(store: Store, folder: str = GAMES) -> list[Shard]:
+    """The files of games in `store`, in the order written, and not yet checked."""
+    names = filter(SHARD_NAME.fullmatch, store.names(folder))
     return [Shard(store, name, store.stamp(name)) for name in names]
 
 

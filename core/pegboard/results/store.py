@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import Protocol
 
@@ -32,6 +33,9 @@ class Store(Protocol):
     def remove(self, name: str) -> None:
         """Delete a file if it is there."""
 
+    def move(self, name: str, new_name: str) -> None:
+        """Give a file another name."""
+
 
 class Memory:
     """The files of a match."""
@@ -55,6 +59,9 @@ class Memory:
 
     def remove(self, name: str) -> None:
         self._files.pop(name, None)
+
+    def move(self, name: str, new_name: str) -> None:
+        self._files[new_name] = self._files.pop(name)
 
 
 class Folder:
@@ -81,20 +88,32 @@ class Folder:
         target = self.path / name
         draft = target.with_name(f".{target.name}{UNFINISHED_SUFFIX}")
         try:
-            target.parent.mkdir(exist_ok=True)
-            with draft.open("wb") as file:
-                file.write(contents)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
-        except OSError as error:
-            raise PegboardError(
-                f"cannot write {self.shown / name}: {error.strerror}. The games so far are safe. "
-                "Make room or mend the folder, and the same command carries on."
-            ) from None
+            with self._changing(name):
+                target.parent.mkdir(exist_ok=True)
+                with draft.open("wb") as file:
+                    file.write(contents)
+                    file.flush()
+                    os.fsync(file.fileno())
+                draft.replace(target)
         finally:
             with contextlib.suppress(OSError):
                 draft.unlink()
 
     def remove(self, name: str) -> None:
-        (self.path / name).unlink(missing_ok=True)
+        with self._changing(name):
+            (self.path / name).unlink(missing_ok=True)
+
+    def move(self, name: str, new_name: str) -> None:
+        with self._changing(name):
+            (self.path / new_name).parent.mkdir(parents=True, exist_ok=True)
+            (self.path / name).replace(self.path / new_name)
+
+    @contextlib.contextmanager
+    def _changing(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise PegboardError(
+                f"cannot write {self.shown / name}: {error.strerror}. The games so far are safe. "
+                "Make room or mend the folder, and the same command carries on."
+            ) from None

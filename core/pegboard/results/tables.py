@@ -1,16 +1,16 @@
 """The small tables of a result folder."""
 
+import contextlib
 import json
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
-from pegboard.errors import PegboardError
 from pegboard.results.blocks import DESCRIBED_FAULTS, FaultRow
 from pegboard.results.manifest import Manifest
+from pegboard.results.parquet import Damaged, is_sealed, opened, parquet_bytes
 from pegboard.results.shards import Shard
 from pegboard.results.store import Store
 
@@ -29,23 +29,16 @@ FAULTS_SCHEMA = pa.schema(
 
 def write_table(store: Store, name: str, table: pa.Table) -> None:
     """Save `table` as the file `name`."""
-    sink = pa.BufferOutputStream()
-    pq.write_table(table.replace_schema_metadata(), sink, compression="zstd")
-    store.write(name, bytes(sink.getvalue()))
+    store.write(name, parquet_bytes(table))
 
 
 def read_table(store: Store, name: str) -> pa.Table | None:
-    """The table in the file `name`, if there is one."""
+    """The table in the file `name`, if there is one. Raises Damaged."""
     if store.stamp(name) is None:
         return None
-    source = store.source(name)
-    try:
-        with pq.ParquetFile(
-            pa.BufferReader(source) if isinstance(source, bytes) else source
-        ) as file:
-            return file.read()
-    except (OSError, pa.ArrowException):
-        raise PegboardError(f"{source!s} is damaged. Delete it and try again.") from None
+    is_sealed(store, name)
+    with opened(store, name) as file:
+        return file.read().replace_schema_metadata()
 
 
 def players_table(manifest: Manifest) -> pa.Table:
@@ -85,7 +78,9 @@ def details_name(shard_name: str) -> str:
 
 def fault_details(shard: Shard) -> list[FaultRow]:
     """The described faults of the games that `shard` still holds."""
-    table = read_table(shard.store, details_name(shard.name))
+    table = None
+    with contextlib.suppress(Damaged):  # the inventory has named it
+        table = read_table(shard.store, details_name(shard.name))
     if table is None:
         return []
     held: dict[frozenset[str | None], list[range]] = {}

@@ -1,24 +1,30 @@
 """Streaming blocks into a store, and keeping `games/` to exactly what belongs there."""
 
+import contextlib
 import hashlib
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePosixPath
 
-from pegboard.results.blocks import Block, Pairing, Played
+from pegboard.results.blocks import FaultRow, Gaps, Pairing, Played
+from pegboard.results.fingerprint import Fingerprint
+from pegboard.results.inventory import Inventory, IsCurrent, flaw_of, is_described, take_inventory
 from pegboard.results.manifest import Manifest
-from pegboard.results.shards import GAMES, Shard, encode, shards_in
+from pegboard.results.parquet import Damaged
+from pegboard.results.shards import GAMES, SET_ASIDE, Shard, encode, shards_in
 from pegboard.results.store import Store
 from pegboard.results.tables import (
     PLAYERS,
     SUMMARIES,
     details_name,
+    fault_details,
     fault_table,
     players_table,
     write_table,
 )
 
-SET_ASIDE = "set_aside"
+UNUSABLE = f"{SET_ASIDE}/_unusable"
+"""pandas skips a folder whose name starts so, and can still read the games beside it."""
 ROWS_A_FILE = 1_000_000
 BLOCKS_A_FILE = 20_000
 FAULTS_A_FILE = 50_000
@@ -30,8 +36,12 @@ SHARE_AT_RISK = 0.1
 class Writer:
     """Collects played blocks, and saves them a file at a time."""
 
-    def __init__(self, store: Store, manifest: Manifest) -> None:
+    def __init__(
+        self, store: Store, manifest: Manifest, fingerprints: Mapping[str, Fingerprint]
+    ) -> None:
         self.store, self.manifest = store, manifest
+        self._fingerprints = fingerprints
+        """The players', which the caller keeps up to date."""
         self._waiting: list[Played] = []
         self._rows = self._faults = 0
         self._started = self._saved = time.monotonic()
@@ -54,59 +64,64 @@ class Writer:
         waiting, self._waiting = self._waiting, []
         self._rows = self._faults = 0
         self._saved = time.monotonic()
-        if not waiting:
-            return
-        self._number += 1
-        name = f"{GAMES}/{self._number:07}.parquet"
-        # Details go first: without their games they are ignored, and later replaced.
-        self.store.remove(details_name(name))
-        if faults := [row for one in waiting for row in one.faults]:
-            write_table(self.store, details_name(name), fault_table(faults))
-        self.store.write(name, encode(waiting, self.manifest.fingerprints, self.manifest.columns))
+        if waiting:
+            faults = [row for one in waiting for row in one.faults]
+            self._write(
+                self._next_name(), encode(waiting, self._fingerprints, self.manifest), faults
+            )
 
-    def settle(self, pairings: Iterable[Pairing]) -> list[Block]:
-        """Set aside the games that the manifest no longer calls for, and return the others."""
+    def _next_name(self) -> str:
+        self._number += 1
+        return f"{GAMES}/{self._number:07}.parquet"
+
+    def _write(self, name: str, contents: bytes, faults: Sequence[FaultRow]) -> None:
+        # Details go first: without their games they are ignored, and later replaced.
+        if faults:
+            write_table(self.store, details_name(name), fault_table(faults))
+        else:
+            self.store.remove(details_name(name))
+        self.store.write(name, contents)
+
+    def settle(self, pairings: Iterable[Pairing], is_current: IsCurrent) -> Inventory:
+        """Leave in `games/` one copy of each game that counts, and move the others out."""
         self.save()
         for name in SUMMARIES:
             self.store.remove(name)
-        wanted = set(pairings)
-        kept = [block for shard in shards_in(self.store) for block in self._sift(shard, wanted)]
+        gaps = Gaps(pairings, self.manifest.config.games // 2)
+        found = take_inventory(self.store, self.manifest, gaps, is_current, strict=True)
+        for name in found.unusable:
+            self.store.move(name, f"{UNUSABLE}/{time.time_ns()}-{PurePosixPath(name).name}")
+        counted = {shard.name: shard for shard in found.counted}
+        for spare in found.spare:
+            contents = self._encode(spare)
+            # Named by its contents, so that doing this again after a crash adds no second copy.
+            label = hashlib.blake2b(contents, digest_size=8).hexdigest()
+            self._write(f"{SET_ASIDE}/{label}.parquet", contents, fault_details(spare))
+            self._cut_down(spare.name, counted.get(spare.name))
+        self.manifest.files = []
         self.manifest.save(self.store)
         write_table(self.store, PLAYERS, players_table(self.manifest))
-        return kept
+        return found
 
-    def _sift(self, shard: Shard, wanted: set[Pairing]) -> list[Block]:
-        was, now = shard.ledger.fingerprints, self.manifest.fingerprints
-        same = {name for name in was if was[name] == now.get(name)}
-        trials = self.manifest.config.games // 2
-        blocks = shard.ledger.blocks
-        cuts = [
-            min(max(trials, block.start), block.stop)
-            if block.pairing in wanted and same.issuperset(block.pairing)
-            else block.start
-            for block in blocks
-        ]
-        if all(cut == block.stop for block, cut in zip(blocks, cuts, strict=True)):
-            return blocks
-        kept, spare = (list(side) for side in zip(*self._split(shard, cuts), strict=True))
-        kept, spare = ([one for one in side if one.block.games] for side in (kept, spare))
-        contents = encode(spare, was, self.manifest.columns)
-        # Named by its contents, so that doing this again after a crash adds no second copy.
-        label = hashlib.blake2b(contents, digest_size=8).hexdigest()
-        self.store.write(f"{SET_ASIDE}/{label}.parquet", contents)
-        if kept:
-            self.store.write(shard.name, encode(kept, was, self.manifest.columns))
+    def bring_back(self, gaps: Gaps, is_current: IsCurrent) -> int:
+        """Fill gaps with games that were set aside, and return how many."""
+        before = gaps.games
+        for shard in shards_in(self.store, SET_ASIDE):
+            with contextlib.suppress(Damaged):  # they are played again instead
+                wanted = any(map(gaps.within, shard.ledger.blocks))
+                if wanted and not flaw_of(shard, self.manifest) and is_described(shard):
+                    (found := Inventory(gaps)).add(shard, is_current)
+                    for back in found.counted:
+                        self._write(self._next_name(), self._encode(back), fault_details(back))
+                        self._cut_down(shard.name, next(iter(found.spare), None))
+        return before - gaps.games
+
+    def _encode(self, shard: Shard) -> bytes:
+        return encode(shard.played(self.manifest.columns), shard.ledger.fingerprints, self.manifest)
+
+    def _cut_down(self, name: str, left: Shard | None) -> None:
+        if left:
+            self.store.write(name, self._encode(left))
         else:
-            self.store.remove(shard.name)
-            self.store.remove(details_name(shard.name))
-        return [one.block for one in kept]
-
-    def _split(self, shard: Shard, cuts: list[int]) -> Iterator[tuple[Played, Played]]:
-        """Each block of `shard` in two: the trials before its cut, and the rest."""
-        columns = shard.all_columns(self.manifest.columns)
-        for (block, rows), cut in zip(shard.ledger.slices(), cuts, strict=True):
-            head, tail = block._replace(stop=cut), block._replace(start=cut)
-            yield (
-                Played(head, {key: one[rows][: head.games] for key, one in columns.items()}),
-                Played(tail, {key: one[rows][head.games :] for key, one in columns.items()}),
-            )
+            self.store.remove(name)
+            self.store.remove(details_name(name))

@@ -10,14 +10,14 @@ import tempfile
 import threading
 import time
 import uuid
-from collections.abc import Callable, Collection, Iterator
-from importlib import metadata
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pegboard.errors import PegboardError, quoted
+from pegboard.provenance.libraries import platform
 from pegboard.terminal import note
-from pegboard.tournament.executors import TASKS_A_WORKER, Echo
+from pegboard.tournament.executors import TASKS_A_WORKER, Echo, Processes, every_core
 from pegboard.tournament.shipping import pack
 from pegboard.tournament.stage import Setup
 from pegboard.tournament.supervisor import Supervisor
@@ -35,16 +35,26 @@ class Cluster:
     """An executor over a scheduler's address, or a `Client` that stays open afterwards."""
 
     def __init__(self, setup: Setup, scheduler: Any) -> None:
-        shipment = pickle.dumps(pack(setup))
+        self._setup = setup
+        self._shipment: Any = None
         self._ours = isinstance(scheduler, str)
         self._client = _connect(scheduler.strip()) if self._ours else scheduler
         self._run = uuid.uuid4().hex
-        # A task rather than scattered data, so that Dask can make it again after losing a worker.
-        self._shipment = self._client.submit(bytes, shipment, key=f"pegboard-setup-{self._run}")
+        self.local = Processes(setup, every_core())
         self._echo = Echo()
         self._threads, self._counted = self._count_threads(), time.monotonic()
         if not self._threads:
             note("The scheduler has no workers yet. Waiting for `dask worker` to join it.")
+
+    def ship(self, files: Iterable[Path]) -> None:
+        """Before the first task: check the workers, and send the setup with the players' files."""
+        shipment = pickle.dumps(pack(self._setup, files))
+        with _cluster_errors():
+            theirs = self._client.run(platform)
+            # A task, not scattered data, so that Dask can make it again after losing a worker.
+            self._shipment = self._client.submit(bytes, shipment, key=f"pegboard-setup-{self._run}")
+        for address, releases in theirs.items():
+            _check_platform(f"the worker at {address}", releases, platform())
 
     def _count_threads(self) -> int:
         return sum(self._client.nthreads().values())
@@ -59,7 +69,7 @@ class Cluster:
     def submit(
         self, players: Collection[int], task: Callable[..., T], *args: Any
     ) -> Callable[[], T]:
-        request = pickle.dumps((metadata.version("pegboard"), task, args))
+        request = pickle.dumps((platform(), pickle.dumps((task, args))))
         with _cluster_errors():
             future = self._client.submit(play_task, self._run, self._shipment, request, pure=False)
 
@@ -72,12 +82,22 @@ class Cluster:
         return wait
 
     def close(self) -> None:
+        self.local.close()
         with contextlib.suppress(Exception):  # the cluster may be what failed
-            if self._client.status == "running":
+            if self._shipment and self._client.status == "running":
                 self._client.cancel([self._shipment])
                 self._client.run(release, self._run, on_error="ignore")
         if self._ours:
             self._client.close()
+
+
+def _check_platform(worker: str, theirs: list[str], ours: list[str]) -> None:
+    for there, here in zip(theirs, ours, strict=True):
+        if there != here:
+            raise PegboardError(
+                f"{worker} has {there}, and this machine {here}, so its games could differ. "
+                "Install the same on both."
+            )
 
 
 def _connect(address: str) -> Any:
@@ -126,10 +146,12 @@ _outposts_lock = threading.Lock()
 
 def play_task(run: str, shipment: bytes, request: bytes) -> bytes:
     """On a Dask worker: run one task, and return its pickled Reply."""
-    version, task, args = pickle.loads(request)
-    if version != (here := metadata.version("pegboard")):
-        problem = f"a worker has pegboard {here}, and this is {version}. Install the same on both."
-        return pickle.dumps(Reply(error=PegboardError(problem)))
+    releases, call = pickle.loads(request)
+    try:
+        _check_platform("a worker", platform(), releases)
+    except PegboardError as error:  # it joined after the run began
+        return pickle.dumps(Reply(error=error))
+    task, args = pickle.loads(call)
     key = run, threading.get_ident()
     with _outposts_lock:
         outpost = _outposts[key] = _outposts.get(key) or _Outpost(shipment)

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from pegboard.errors import PegboardError, located, quoted, suggest
+from pegboard.errors import PegboardError, located, quoted, suggest, user_path
 from pegboard.plugins.specs import is_text
 from pegboard.tournament.decoding import check_depth, read_toml
 
@@ -135,7 +135,7 @@ def load_config(source: ConfigSource, **overrides: Any) -> Config:
     if isinstance(source, Mapping):
         check_depth(dict(source))
         return _validate({**source, **overrides})
-    file = _find(Path(source).expanduser())
+    file = _find(user_path(source))
     with located(file):
         config = _validate(read_toml(file) | overrides)
     config._file = file

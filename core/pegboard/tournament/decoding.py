@@ -21,6 +21,8 @@ PATH_VALUE = re.compile(
     re.MULTILINE,
 )
 SEPARATOR = re.compile(r"\\\\|\\(?!u[0-9a-fA-F]{4})")
+SERVER = re.compile(r"""(?<=["'])\\\\(?=[^\\"'\n]+\\(?!\\))""")
+"""The start of a network path whose backslashes are not doubled."""
 TYPESET = str.maketrans("\u201c\u201d\u2018\u2019\u00a0", "\"\"'' ", "\u200b\ufeff\x1a")
 
 
@@ -35,7 +37,7 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise PegboardError(f"a config is at most {LARGEST_CONFIG:,} bytes. Use `sweep` or `from`.")
     text = _decode(data).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     # In TOML, "bots\new.py" holds a line break and "bots\mine.py" is an error. Both mean a path.
-    text = PATH_VALUE.sub(lambda found: SEPARATOR.sub("/", found[0]), text)
+    text = PATH_VALUE.sub(lambda found: SEPARATOR.sub("/", SERVER.sub("//", found[0])), text)
     try:
         return _parse(text)
     except PegboardError:

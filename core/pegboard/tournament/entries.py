@@ -4,15 +4,16 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from pegboard.engine.compiling import check_compiler
 from pegboard.engine.game import Game
-from pegboard.errors import PegboardError, located, quoted
+from pegboard.errors import PegboardError, located, quoted, user_path
 from pegboard.plugins.catalog import Catalog
 from pegboard.plugins.files import PluginFile, plugin_files
 from pegboard.plugins.lookup import checked, plugin_sources, resolve
+from pegboard.plugins.parcels import Parcel
 from pegboard.plugins.rules import build_game
 from pegboard.plugins.specs import Spec, parse_spec
 from pegboard.tournament.config import Config, Entry
-from pegboard.tournament.parcels import Parcel
 from pegboard.tournament.stage import Entrant, Setup, Source
 from pegboard.tournament.sweeps import MOST_POINTS, sweep_points
 
@@ -37,11 +38,13 @@ class Entries:
     """A config's game and candidates. Files under `from` are read but not run."""
 
     def __init__(self, config: Config) -> None:
+        check_compiler()
         self.config = config
         self.numbers = itertools.count(1)
         self._sources: list[Source] = []
         with located(config.at("plugins")):
-            plugins = plugin_sources(config.plugins, config.folder)
+            given = plugin_sources(config.plugins, config.folder)
+        plugins = tuple(one if isinstance(one, PluginFile) else Parcel(one) for one in given)
         self.catalog = Catalog(plugins)
         with located(config.at("game")):
             kind = self.catalog.game(config.game)
@@ -59,7 +62,7 @@ class Entries:
             seed=config.seed,
             series=config.series,
             timeout=config.timeout,
-            plugins=tuple(one if isinstance(one, PluginFile) else Parcel(one) for one in plugins),
+            plugins=plugins,
             sources=tuple(self._sources),
         )
 
@@ -89,7 +92,7 @@ class Entries:
 
     def _expand(self, entry: Entry, blank: Candidate) -> Iterator[Candidate]:
         if entry.source is not None:
-            for file in plugin_files(self.config.folder / entry.source.expanduser()):
+            for file in plugin_files(self.config.folder / user_path(entry.source)):
                 entrant = Entrant(next(self.numbers), file.name, Spec(""), self._keep(file))
                 yield replace(blank, entrant=entrant, file=file)
             return

@@ -31,6 +31,10 @@ class Executor(Protocol):
     def window(self) -> int:
         """How many tasks to have under way."""
 
+    @property
+    def local(self) -> "Executor":
+        """One on this machine: itself, unless it is a cluster."""
+
     def submit(
         self, players: Collection[int], task: Callable[..., T], *args: Any
     ) -> Callable[[], T]:
@@ -80,7 +84,7 @@ class InProcess:
     window = 1
 
     def __init__(self, setup: Setup) -> None:
-        self._setup = setup
+        self._setup, self.local = setup, self
 
     @functools.cached_property
     def _stage(self) -> Stage:
@@ -103,7 +107,7 @@ class Processes:
     """Plays in worker processes, each minded by a thread."""
 
     def __init__(self, setup: Setup, workers: int) -> None:
-        self.window = TASKS_A_WORKER * workers
+        self.window, self.local = TASKS_A_WORKER * workers, self
         self._threads = ThreadPoolExecutor(workers, thread_name_prefix="pegboard")
         self._supervisors = [Supervisor(setup, self._announce) for _ in range(workers)]
         self._unclaimed = list(self._supervisors)

@@ -1,6 +1,8 @@
 """The field: who plays whom, once files are loaded and every entrant has been inspected."""
 
+import contextlib
 import itertools
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,17 +15,19 @@ from pegboard.plugins.lookup import plugin_sources
 from pegboard.plugins.specs import Spec
 from pegboard.progress import progress_bar
 from pegboard.results.blocks import Pairing
+from pegboard.results.fingerprint import Fingerprint
 from pegboard.results.manifest import PlayerRecord, Withdrawal
 from pegboard.terminal import note
 from pegboard.tournament.config import ConfigSource, load_config
 from pegboard.tournament.entries import Candidate, Entries, check_players
 from pegboard.tournament.executors import Executor, InProcess
-from pegboard.tournament.inspection import Profile, inspect_entrant, strategy_names
+from pegboard.tournament.inspection import Profile, are_valid, inspect_entrant, strategy_names
 from pegboard.tournament.stage import Entrant, PlayerLost, Stage
 
 MOST_PAIRINGS = 1_000_000
 SAMPLE_SECONDS, ALL_SAMPLES_SECONDS = 0.1, 200.0
 NOTED_NAMES = 5
+POINTS_A_TASK = 250
 QUIET_SECONDS = 3
 
 
@@ -46,10 +50,11 @@ class Field:
     def __init__(
         self, entries: Entries, executor: Executor, known: Sequence[PlayerRecord], progress: bool
     ) -> None:
-        self._config = entries.config
+        self._config, self._references = entries.config, set(entries.references)
         self.members: dict[str, Member] = {}
         self.withdrawn: list[Withdrawal] = []
         candidates = list(self._load_files(entries, executor))
+        self._check_size_ahead(candidates, executor)
         for member in self._inspect(candidates, executor, known, progress):
             self._admit(member)
         gone = {one.player for one in self.withdrawn}
@@ -58,9 +63,12 @@ class Field:
                 self._put_against(name)
             elif not gone & {name, name.partition(":")[0]}:
                 raise PegboardError(problem)
-        with located(self._config.at("players")):
-            self._check_size()
-        self._pass_on_notes()
+        self._check_size([one.candidate for one in self.members.values()])
+        self.fingerprints = {
+            name: Fingerprint.of(one.profile.ingredients) for name, one in self.members.items()
+        }
+        """They grow as play turns up more ingredients."""
+        note_each({name: one.profile.notes for name, one in self.members.items()})
 
     def _load_files(self, entries: Entries, executor: Executor) -> Iterator[Candidate]:
         """Replace each file under `from` with its strategies."""
@@ -150,8 +158,6 @@ class Field:
         name = one.entrant.name
         if name not in self.members:
             self.members[name] = Member(one, member.profile)
-            with located(one.where):
-                check_players(len(self.members))
             return
         other = self.members[name]
         if one.in_players or other.candidate.in_against or other.entrant.spec != one.entrant.spec:
@@ -165,25 +171,31 @@ class Field:
         member = self.members[name]
         self.members[name] = Member(replace(member.candidate, in_against=True), member.profile)
 
-    def _check_size(self) -> None:
-        players, against = self._sides()
-        count = len(players) * len(against) if self._config.against else len(players) ** 2 // 2
-        if count > MOST_PAIRINGS:
-            raise PegboardError(
-                f"about {count:,} pairings, and the limit is {MOST_PAIRINGS:,}. "
-                "Use `against` for a gauntlet."
-            )
+    def _check_size_ahead(self, candidates: list[Candidate], executor: Executor) -> None:
+        """Refuse too large a field before it is prepared. Only a sweep's valid points count."""
+        with contextlib.suppress(PegboardError):
+            return self._check_size(candidates)
+        valid = [one for one in candidates if not one.swept]
+        swept = [one for one in candidates if one.swept]
+        for start in range(0, len(swept) + 1, POINTS_A_TASK):
+            points = swept[start : start + POINTS_A_TASK]
+            with contextlib.suppress(PlayerLost):  # its inspection will say so
+                passed = executor.submit((), are_valid, [one.entrant for one in points])()
+                valid += itertools.compress(points, passed)
+            self._check_size(valid)
+        return None
 
-    def _pass_on_notes(self) -> None:
-        subjects: dict[str, list[str]] = {}
-        for name, member in self.members.items():
-            for text in member.profile.notes:
-                subjects.setdefault(text, []).append(name)
-        for text, names in subjects.items():
-            for name in names[:NOTED_NAMES]:
-                note(f"{name} {text}")
-            if names[NOTED_NAMES:]:
-                note(f"The same goes for {len(names) - NOTED_NAMES:,} more players.")
+    def _check_size(self, entered: Sequence[Candidate]) -> None:
+        players = {one.entrant.name for one in entered if one.in_players}
+        against = {one.entrant.name for one in entered if one.in_against} | self._references
+        count = len(players) * len(against) if against else math.comb(len(players), 2)
+        with located(self._config.at("players")):
+            check_players(len(players | against))
+            if count > MOST_PAIRINGS:
+                raise PegboardError(
+                    f"{count:,} pairings or more, and the limit is {MOST_PAIRINGS:,}. "
+                    "Use `against` for a gauntlet."
+                )
 
     def _sides(self) -> tuple[list[str], list[str]]:
         roles = {name: member.candidate for name, member in self.members.items()}
@@ -211,6 +223,19 @@ class Field:
         if self._config.on_fault == "stop":
             raise StrategyFault(f"{name}: {fault.message}\n{fault.traceback}".strip())
         note(f"Withdrawn: {name}: {fault.message}")
+
+
+def note_each(notes: Mapping[str, Iterable[str]]) -> None:
+    """Write sentences that go on from players' names. Of many that share one, a few are named."""
+    subjects: dict[str, list[str]] = {}
+    for name, texts in notes.items():
+        for text in texts:
+            subjects.setdefault(text, []).append(name)
+    for text, names in subjects.items():
+        for name in names[:NOTED_NAMES]:
+            note(f"{name} {text}")
+        if names[NOTED_NAMES:]:
+            note(f"The same goes for {len(names) - NOTED_NAMES:,} more players.")
 
 
 def _report_skipped(skipped: Mapping[str, list[str]], points: Mapping[str, int]) -> None:

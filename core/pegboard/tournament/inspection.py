@@ -3,18 +3,24 @@
 import json
 import math
 import time
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from pegboard.engine.digest import digest
 from pegboard.engine.faults import Fault
+from pegboard.engine.heat import Prepared
 from pegboard.engine.players import Player
 from pegboard.engine.watch import reraise_interrupt
-from pegboard.errors import InvalidCombination, PegboardError
+from pegboard.errors import GameError, InvalidCombination, PegboardError
 from pegboard.plugins.arguments import check_player, parameters_of
 from pegboard.plugins.specs import literal
+from pegboard.provenance.libraries import checksum, platform
+from pegboard.provenance.sources import UNKNOWN
+from pegboard.provenance.values import value_of
+from pegboard.results.fingerprint import OF_THE_GAME, SAMPLE, TABLE
 from pegboard.tournament.playing import Ready, Seating, blank_columns
 from pegboard.tournament.stage import Entrant, Stage
 
@@ -22,6 +28,7 @@ SAMPLE_SEED = -0x5A3B1E_5EED
 """No real run's seed, so that the sample shows a player none of the games to come."""
 SAMPLE_STEPS = (1, 8, 32, 128, 512)
 REPEATED_GAMES = 32
+VERSIONS = "version of Python, NumPy or pegboard"
 
 GLOBAL_NOTE = "draws from a global random generator, so it plays one game at a time. Use view.rng."
 UNREPEATABLE_NOTE = (
@@ -38,7 +45,10 @@ class Profile:
     label: str | None = None
     parameters: dict[str, Any] = field(default_factory=dict)
     how: str = ""
-    fingerprint: str = ""
+    ingredients: dict[str, str] = field(default_factory=dict)
+    """Those of its fingerprint, so far."""
+    files: frozenset[Path] = frozenset()
+    """The files behind them."""
     sample: int = 0
     seconds_a_game: float = 0.0
     repeatable: bool = True
@@ -54,28 +64,30 @@ def inspect_entrant(stage: Stage, entrant: Entrant, sample: int | None, seconds:
     """Prepare the entrant and play it against itself: `sample` games, or for about `seconds`."""
     try:
         player = stage.player(entrant)
-        source = stage.source_digest(player.strategy)
         check_player(player)
         instance = _trial_instance(player)
         ready = stage.ready(entrant)
         games, seconds_a_game = _sample(stage, ready, sample, seconds)
+        label = _own(instance, "pegboard_label", str)
+        parameters = _plain(_own(instance, "pegboard_parameters", Mapping) or parameters_of(player))
+    except GameError:
+        raise
     except PegboardError as error:
         kind = InvalidCombination if isinstance(error, InvalidCombination) else PegboardError
         return Profile(refusal=kind(str(error)))
     prepared = ready[1]
-    parameters = _plain(_own(instance, "pegboard_parameters") or parameters_of(player))
     repeatable = _repeats(stage, ready, games)
     notes = [
         prepared.note or GLOBAL_NOTE * games.one_at_a_time,
         UNREPEATABLE_NOTE * (not repeatable),
     ]
-    outcome = list(games.columns.values()) if repeatable else None
-    arguments = json.dumps(_plain(parameters_of(player)), sort_keys=True)
+    ingredients = _ingredients(stage, entrant) | (_of_sample(games) if repeatable else {})
     return Profile(
-        label=_own(instance, "pegboard_label"),
+        label=label,
         parameters=parameters,
         how=prepared.how,
-        fingerprint=prepared.digest or digest(source, arguments, outcome),
+        ingredients=ingredients,
+        files=frozenset(path for one in stage.makings(entrant).values() for path in one.files),
         sample=len(games.trials),
         seconds_a_game=seconds_a_game,
         repeatable=repeatable,
@@ -83,31 +95,80 @@ def inspect_entrant(stage: Stage, entrant: Entrant, sample: int | None, seconds:
     )
 
 
+def _ingredients(stage: Stage, entrant: Entrant) -> dict[str, str]:
+    spec = entrant.spec
+    arguments = value_of(spec.name, spec.args, sorted(spec.kwargs.items())).digest or UNKNOWN
+    versions = checksum(platform())
+    return stage.ingredients(entrant) | {"arguments": arguments, VERSIONS: versions}
+
+
+def _of_sample(games: Seating) -> dict[str, str]:
+    """The sample's rows as an ingredient. They show a change that nothing else has a name for."""
+    rows = {name: column.tolist() for name, column in games.columns.items()}
+    return {f"{SAMPLE}{len(games.trials)} games": checksum(rows)}
+
+
+def check_ingredients(stage: Stage, entrant: Entrant, names: Sequence[str]) -> dict[str, str]:
+    """The hashes that some ingredients have here and now, of those that the entrant can have."""
+    found: dict[str, str] = {}
+    for name in names:
+        if name.startswith(SAMPLE):
+            size = int(name.removeprefix(SAMPLE).split()[0])
+            found |= _of_sample(_self_play(stage, stage.ready(entrant), range(size)))
+    found |= _ingredients(stage, entrant)
+    makings = stage.makings(entrant)
+    for name in set(names) - found.keys() - {TABLE}:
+        owner = OF_THE_GAME if name.startswith(OF_THE_GAME) else ""
+        found[name] = makings.get(owner, makings[""]).check(name.removeprefix(owner))
+    return found
+
+
+def are_valid(stage: Stage, entrants: Sequence[Entrant]) -> list[bool]:
+    """Whether each entrant accepts its arguments, by an instance or one game, nothing prepared."""
+
+    def is_valid(player: Player) -> bool:
+        try:
+            if player.is_function:
+                _self_play(stage, (player, Prepared()), range(1))
+            _trial_instance(player)
+        except InvalidCombination:
+            return False
+        return True
+
+    return [is_valid(stage.player(entrant)) for entrant in entrants]
+
+
 def _trial_instance(player: Player) -> object:
     """An instance, to hear any refusal. Other errors are left to forfeit games."""
     try:
         return player.create()
-    except InvalidCombination:
+    except PegboardError:
         raise
     except BaseException as error:
         reraise_interrupt(error)
         return None
 
 
-def _own(instance: object, name: str) -> Any:
+def _own(instance: object, name: str, kind: type) -> Any:
     """An optional attribute, never one that a wrapper's `__getattr__` fetches from its helper."""
-    return getattr(instance, name) if name in dir(instance) else None
+    try:
+        value = getattr(instance, name) if name in dir(instance) else None
+    except Exception as error:
+        raise PegboardError(f"its {name} failed: {Fault.of(error).message}") from None
+    if not (value is None or isinstance(value, kind)):
+        raise PegboardError(f"its {name} should be a {kind.__name__}, not {value!r}.")
+    return value
 
 
-def _plain(parameters: dict[str, Any]) -> dict[str, Any]:
+def _plain(parameters: Mapping[str, Any]) -> dict[str, Any]:
     """Values that JSON holds: a default of any other kind is known by its name."""
     plain = {}
     for name, value in parameters.items():
         try:
-            plain[name] = json.loads(json.dumps(literal(value)))
+            plain[str(name)] = json.loads(json.dumps(literal(value)))
         except PegboardError:
             kind = getattr(value, "__name__", type(value).__name__)
-            plain[name] = str(value) if isinstance(value, float) else kind
+            plain[str(name)] = str(value) if isinstance(value, float) else kind
     return plain
 
 

@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from pegboard.engine.faults import FORFEIT_KINDS, Fault
 from pegboard.engine.game import Game
 from pegboard.engine.heat import Columns, Event, Heat, Prepared, Seat
+from pegboard.engine.outcome import outcome
 from pegboard.engine.players import Player
 from pegboard.results.blocks import DESCRIBED_FAULTS, NO_FAULT, Block, FaultRow, Played
 from pegboard.tournament.global_random import globals_state, seed_globals
@@ -89,7 +90,7 @@ class Seating:
     def _play_heat(self, heat: Heat, trials: range) -> None:
         origin = self.trials.start
         rows = slice(trials.start - origin, trials.stop - origin, trials.step)
-        for name, values in self.game.play_heat(heat).items():
+        for name, values in outcome(self.game, heat).items():
             self.columns[name][rows] = values
         self.columns["fault"][rows], self.columns["fault_seat"][rows] = NO_FAULT, 0
         for lane, (seat, fault) in heat.faults.items():
@@ -111,7 +112,12 @@ class Seating:
 
 def play_blocks(stage: Stage, work: Sequence[tuple[Block, Entrant, Entrant]]) -> list[Played]:
     """Play each block between its two entrants."""
-    return [_play_block(stage, block, stage.ready(a), stage.ready(b)) for block, a, b in work]
+    played = [_play_block(stage, block, stage.ready(a), stage.ready(b)) for block, a, b in work]
+    entrants = {entrant.name: entrant for _, *pair in work for entrant in pair}
+    seen = {name: stage.ingredients(entrant) for name, entrant in entrants.items()}
+    return [
+        replace(one, ingredients={name: seen[name] for name in one.block.pairing}) for one in played
+    ]
 
 
 def _play_block(stage: Stage, block: Block, first: Ready, second: Ready) -> Played:

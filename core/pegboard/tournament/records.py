@@ -43,7 +43,9 @@ def record_field(manifest: Manifest, field: Field, folder: Path | None) -> None:
     members = field.members
     manifest.config.players = [_player_record(member, folder) for member in members.values()]
     manifest.config.against = [name for name, one in members.items() if one.candidate.in_against]
-    manifest.fingerprints = {name: one.profile.fingerprint for name, one in members.items()}
+    manifest.fingerprints = {name: field.fingerprints[name].digest for name in members}
+    for record in manifest.config.players:
+        record.ingredients = dict(field.fingerprints[record.name].ingredients)
     manifest.withdrawn = list(field.withdrawn)
 
 

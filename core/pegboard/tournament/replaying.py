@@ -10,12 +10,12 @@ from pegboard.errors import PegboardError, located, quoted, suggest
 from pegboard.plugins.catalog import OBJECTS
 from pegboard.plugins.files import PluginFile, plugin_files
 from pegboard.plugins.lookup import plugin_sources
+from pegboard.plugins.parcels import Parcel
 from pegboard.plugins.specs import parse_spec
 from pegboard.results.blocks import FaultRow
 from pegboard.results.manifest import FileRecord, Manifest, PlayerRecord
 from pegboard.results.shards import Shard
 from pegboard.tournament.executors import InProcess
-from pegboard.tournament.parcels import Parcel
 from pegboard.tournament.playing import Seating, blank_columns
 from pegboard.tournament.stage import Entrant, PlayerLost, Setup, Source, Stage
 

@@ -6,14 +6,16 @@ from typing import Any
 
 from pegboard.errors import PegboardError, StrategyFault
 from pegboard.progress import progress_bar
-from pegboard.results.blocks import Block, FaultRow, Played
+from pegboard.results.blocks import Block, FaultRow, Gaps, Played
 from pegboard.results.claiming import check_same_contest, clear
+from pegboard.results.inventory import Inventory, IsCurrent
 from pegboard.results.manifest import MANIFEST, Manifest, read_manifest
-from pegboard.results.shards import shards_in
+from pegboard.results.shards import SET_ASIDE, shards_in
 from pegboard.results.store import Store
 from pegboard.results.tables import fault_details
-from pegboard.results.writing import SET_ASIDE, Writer
+from pegboard.results.writing import UNUSABLE, Writer
 from pegboard.terminal import note
+from pegboard.tournament.audit import Audit
 from pegboard.tournament.entries import Entries
 from pegboard.tournament.executors import Executor
 from pegboard.tournament.field import Field
@@ -40,8 +42,8 @@ class Tournament:
         known = []
         if earlier and not overwrite:
             check_same_contest(earlier, self.manifest, store.path)
-            known = earlier.config.players
-        self.field = Field(entries, executor, known, progress)
+            known, self.manifest.files = earlier.config.players, earlier.files
+        self.field = Field(entries, executor.local, known, progress)
         if not self.field.pairings() and not self.field.withdrawn:
             where = self._config.at("players")
             raise PegboardError(f"{where}: a tournament needs at least two players. Add another.")
@@ -51,47 +53,63 @@ class Tournament:
             note(
                 f"games is rounded up to {self.manifest.config.games:,}, for whole mirrored {unit}."
             )
+        self._audit = Audit(self.field, executor)
         if earlier:
             earlier.model_copy(update={"complete": False}).save(store)
             if overwrite:
                 clear(store)
-        self._writer = Writer(store, self.manifest)
+        self._writer = Writer(store, self.manifest, self.field.fingerprints)
 
     def play(self, enough: Enough | None = None) -> None:
         """Play what is missing, or until `enough` says so of a block."""
-        stored = sum(block.games for one in shards_in(self._store) for block in one.ledger.blocks)
-        kept = self._settle()
-        self._tell_of_reuse(stored, sum(block.games for block in kept))
+        gaps = self._resume()
         if self._config.on_fault == "stop":
             for shard in shards_in(self._store):
                 _stop_at(fault_details(shard))
         pace = {name: one.profile.seconds_a_game for name, one in self.field.members.items()}
         config = self._config
-        schedule = Schedule(self.field.pairings(), config.trials, config.series, kept, pace)
-        with self._bar(kept) as bar:
+        schedule = Schedule(gaps, config.series, pace)
+        with self._bar(gaps) as bar:
             try:
                 for played in self._results(schedule, bar):
                     schedule.measured(played.block, played.seconds)
+                    self._audit.hear(played)
                     self._writer.add(played)
                     bar.update(played.block.games)
                     if config.on_fault == "stop":
                         _stop_at(played.faults)
                     self._tell_of_forfeits(played.faults)
                     if enough and enough(played):
+                        self.manifest.config.games = 2 * played.block.stop
                         break
             finally:
                 self._writer.save()
+                record_field(self.manifest, self.field, self._store.path)
 
-    def _settle(self) -> list[Block]:
+    def _resume(self) -> Gaps:
+        """Keep the stored games that are provably current, and say what became of the others."""
+        self._audit.review(shards_in(self._store), shards_in(self._store, SET_ASIDE))
+        found = self._settle(self._audit.is_current)
+        for problem in found.problems:
+            note(f"Warning: {self._store.path}: {problem}")
+        if found.unusable:
+            note(f"Moved what cannot be used to {UNUSABLE}/.")
+        if kept := self._total() - found.gaps.games:
+            note(f"Keeping {kept:,} games that were already played.")
+        if outdated := sum(found.outdated.values()):
+            note(f"Moved {outdated:,} games that no longer belong to {SET_ASIDE}/.")
+        if back := self._writer.bring_back(found.gaps, self._audit.is_current):
+            note(f"Brought {back:,} games back from {SET_ASIDE}/.")
+        if self._store.path:
+            self._audit.explain(
+                {name for one, left in found.gaps.left.items() if left for name in one}
+            )
+        return found.gaps
+
+    def _settle(self, is_current: IsCurrent) -> Inventory:
         self._writer.save()
         record_field(self.manifest, self.field, self._store.path)
-        return self._writer.settle(self.field.pairings())
-
-    def _tell_of_reuse(self, stored: int, kept: int) -> None:
-        if kept:
-            note(f"Keeping {kept:,} games that were already played.")
-        if stored > kept:
-            note(f"Moved {stored - kept:,} games that no longer belong to {SET_ASIDE}/.")
+        return self._writer.settle(self.field.pairings(), is_current)
 
     def _tell_of_forfeits(self, faults: list[FaultRow]) -> None:
         """Each player's first, at once: a bug would otherwise pass for weak play."""
@@ -103,12 +121,12 @@ class Tournament:
     def _total(self) -> int:
         return len(self.field.pairings()) * self.manifest.config.games
 
-    def _bar(self, kept: list[Block]) -> Any:
+    def _bar(self, gaps: Gaps) -> Any:
         return progress_bar(
             self._progress,
             desc=self.manifest.config.game,
             total=self._total(),
-            initial=sum(block.games for block in kept),
+            initial=self._total() - gaps.games,
             unit=" games",
             unit_scale=True,
             smoothing=0.02,
@@ -145,8 +163,8 @@ class Tournament:
             try:
                 self.field.withdraw(name, lost.fault)
             finally:
-                kept = self._settle()
-            bar.total, bar.n = self._total(), sum(block.games for block in kept)
+                gaps = self._settle(lambda player, _: player != name).gaps
+            bar.total, bar.n = self._total(), self._total() - gaps.games
 
 
 def _stop_at(faults: list[FaultRow]) -> None:

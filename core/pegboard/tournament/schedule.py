@@ -4,9 +4,9 @@ The stretches depend on the config alone. How they are cut into blocks and packe
 follows the measured speed, and has no bearing on the rows or their order.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
-from pegboard.results.blocks import Block, Pairing
+from pegboard.results.blocks import Block, Gaps, Pairing
 
 FIRST_STRETCH, LONGEST_STRETCH = 256, 131_072
 FEWEST_SERIES = 32
@@ -31,21 +31,9 @@ def stretches(trials: int, series: int) -> Iterator[range]:
 class Schedule:
     """The blocks still to play, in tasks of a comfortable size."""
 
-    def __init__(
-        self,
-        pairings: Sequence[Pairing],
-        trials: int,
-        series: int,
-        played: Iterable[Block],
-        seconds_a_game: Mapping[str, float],
-    ) -> None:
-        self._pairings, self._trials, self._series = pairings, trials, series
-        self._gaps: dict[Pairing, tuple[range, ...]] = dict.fromkeys(pairings, (range(trials),))
-        for block in sorted(played):
-            *earlier, last = self._gaps[block.pairing]
-            parts = (range(last.start, block.start), range(block.stop, last.stop))
-            self._gaps[block.pairing] = (*earlier, *filter(None, parts[:1]), parts[1])
-        self._pace = {(a, b): (seconds_a_game[a] + seconds_a_game[b]) / 2 for a, b in pairings}
+    def __init__(self, gaps: Gaps, series: int, seconds_a_game: Mapping[str, float]) -> None:
+        self._gaps, self._series = gaps, series
+        self._pace = {(a, b): (seconds_a_game[a] + seconds_a_game[b]) / 2 for a, b in gaps.left}
         self._dropped: set[str] = set()
 
     def measured(self, block: Block, seconds: float) -> None:
@@ -75,10 +63,11 @@ class Schedule:
             yield task
 
     def _blocks(self) -> Iterator[Block]:
-        for stretch in stretches(self._trials, self._series):
-            for pairing in self._pairings:
-                for gap in self._gaps[pairing]:
-                    start, stop = max(gap.start, stretch.start), min(gap.stop, stretch.stop)
+        for stretch in stretches(self._gaps.trials, self._series):
+            for pairing in self._gaps.left:
+                for *_, start, stop in self._gaps.within(
+                    Block(*pairing, stretch.start, stretch.stop)
+                ):
                     while start < stop:
                         block = Block(*pairing, start, min(stop, start + self._longest(pairing)))
                         yield block

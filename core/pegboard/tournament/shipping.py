@@ -1,12 +1,13 @@
 """Packing a run's local plugin files for machines that do not share its disk."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pegboard.errors import PegboardError
 from pegboard.plugins.files import PluginFile
+from pegboard.provenance.sources import is_litter
 from pegboard.tournament.stage import Setup, Source
 
 LARGEST_SHIPMENT = 200_000_000
@@ -37,8 +38,9 @@ class Shipment:
         return replace(self.setup, plugins=tuple(plugins), sources=tuple(sources))
 
 
-def pack(setup: Setup) -> Shipment:
-    """Gather what the setup's files need. Their other neighbours stay at home."""
+def pack(setup: Setup, used: Iterable[Path] = ()) -> Shipment:
+    """Gather what the setup's files need or have `used`. Their other neighbours stay at home."""
+    used = [one for path in used for one in (path.iterdir() if path.is_dir() else [path])]
     folders: dict[Path, dict[str, bytes]] = {}
     for one in (*setup.plugins, *setup.sources):
         if isinstance(one, PluginFile):
@@ -46,8 +48,9 @@ def pack(setup: Setup) -> Shipment:
     room = LARGEST_SHIPMENT
     for folder, files in folders.items():
         sources = list(files.values())
+        seen = [one for one in used if one.is_relative_to(folder) and one.is_file()]
         for source in sources:
-            for file in _wanted_by(source, folder):
+            for file in (*seen, *_wanted_by(source, folder)):
                 name = file.relative_to(folder).as_posix()
                 if name in files:
                     continue
@@ -70,8 +73,5 @@ def _wanted_by(source: bytes, folder: Path) -> Iterator[Path]:
         if not named and name.removesuffix(b".py") not in imported:
             continue
         for file in sorted(item.rglob("*")) if item.is_dir() else [item]:
-            hidden = any(
-                part.startswith((".", "__pycache__")) for part in file.relative_to(folder).parts
-            )
-            if file.is_file() and not hidden:
+            if file.is_file() and not any(map(is_litter, file.relative_to(folder).parts)):
                 yield file

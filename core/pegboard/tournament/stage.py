@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
-from pegboard.engine.digest import digest
 from pegboard.engine.faults import Fault
 from pegboard.engine.game import Game
 from pegboard.engine.heat import Prepared
@@ -18,9 +17,14 @@ from pegboard.errors import PegboardError, quoted
 from pegboard.plugins.catalog import Catalog, Plugin
 from pegboard.plugins.files import PluginFile
 from pegboard.plugins.lookup import using
+from pegboard.plugins.parcels import Parcel
 from pegboard.plugins.specs import Spec
+from pegboard.provenance.homes import NOWHERE, Home
+from pegboard.provenance.inputs import watched, watcher
+from pegboard.provenance.libraries import library_of
+from pegboard.results.fingerprint import OF_THE_GAME, TABLE
 from pegboard.tournament.global_random import globals_restored, seed_globals
-from pegboard.tournament.parcels import Parcel
+from pegboard.tournament.ingredients import Ingredients
 
 T = TypeVar("T")
 
@@ -65,14 +69,14 @@ class Stage:
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
+        watcher.begin_run()
         with globals_restored():
             seed_globals(0)
-            self.catalog = Catalog(
-                one.open() if isinstance(one, Parcel) else one for one in setup.plugins
-            )
+            self.catalog = watched(Catalog, setup.plugins)
+            self.catalog.strategies(setup.game)
         self._loaded: dict[int, list[Strategy]] = {}
         self._ready: dict[int, tuple[Player, Prepared]] = {}
-        self._digests: dict[int, str] = {}
+        self._ingredients: dict[tuple[Home, int], Ingredients] = {}
 
     @cached_property
     def game(self) -> Game:
@@ -81,8 +85,8 @@ class Stage:
 
     def run(self, task: Callable[..., T], *args: Any) -> T:
         """Call `task(stage, *args)`, which leaves the global random generators as they were."""
-        with using(self.catalog), globals_restored():
-            return task(self, *args)
+        with using(self.catalog), globals_restored(), NOWHERE.entered():
+            return watched(task, self, *args)
 
     def strategies_in(self, source: int, number: int) -> list[Strategy]:
         """Load a source, with player `number` to blame if that fails."""
@@ -90,10 +94,9 @@ class Stage:
             with blaming(number):
                 given = self.setup.sources[source]
                 if isinstance(given, Parcel):
-                    found = [given.open()]
+                    found = [replace(given.open(), home=given.home())]
                 else:
                     found = Plugin(given.name, given.load()).strategies(self.game.name)
-                self._note_digests(found)
             self._loaded[source] = found
         return self._loaded[source]
 
@@ -121,16 +124,24 @@ class Stage:
         player.name = entrant.name
         return player, prepared
 
-    def source_digest(self, strategy: Strategy) -> str:
-        """A hash of the strategy's code. Call it before anything has played here."""
-        self._note_digests(self.catalog.strategies(self.game.name))
-        return self._digests[id(strategy.target)]
+    def ingredients(self, entrant: Entrant) -> dict[str, str]:
+        """The hashes of all that the entrant and the game have been seen to use here."""
+        table = self.ready(entrant)[1].digest
+        found = {TABLE: table} if table else {}
+        for prefix, makings in self.makings(entrant).items():
+            found |= {prefix + name: digest for name, digest in makings.take().items()}
+        return found
 
-    def _note_digests(self, strategies: list[Strategy]) -> None:
-        """Hash them all now, while the caches that they may share are still empty."""
-        for strategy in strategies:
-            if id(strategy.target) not in self._digests:
-                self._digests[id(strategy.target)] = digest(strategy.target)
+    def makings(self, entrant: Entrant) -> dict[str, Ingredients]:
+        """The entrant's and the game's, by what their names start with."""
+        strategy, game = self.ready(entrant)[0].strategy, type(self.game)
+        owners = {"": (strategy.home, strategy.target)}
+        if library_of(game.__module__) != "pegboard":  # for ours, `version` is kept true by tests
+            owners[OF_THE_GAME] = self.catalog.home_of(self.game), game
+        for home, target in owners.values():
+            if (home, id(target)) not in self._ingredients:
+                self._ingredients[home, id(target)] = Ingredients(home, target, self.catalog)
+        return {key: self._ingredients[home, id(one)] for key, (home, one) in owners.items()}
 
 
 @contextlib.contextmanager

@@ -23,13 +23,15 @@ from pegboard.errors import PegboardError
 from pegboard.tournament.stage import PlayerLost, Setup
 from pegboard.tournament.worker import Reply
 
+WORKER = "pegboard.tournament.worker"
 POLL_SECONDS = 0.05
 LOADING_FACTOR, SHORTEST_LOADING = 3, 10.0
 SHORTEST_PREPARING = 600.0
 MOST_ATTEMPTS = 3
 KILLED_FROM_OUTSIDE = (-9, -15)
+SAME_SET_ORDER = {"PYTHONHASHSEED": "0"}
+"""Whatever the environment says: a Dask nanny sets another."""
 WORKER_ENVIRONMENT = {
-    "PYTHONHASHSEED": "0",
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
@@ -47,23 +49,37 @@ def allowance(activity: int, timeout: float) -> float:
     return max(LOADING_FACTOR * timeout, shortest)
 
 
+def _shared_pulse() -> tuple[Path, memoryview]:
+    """A file for a worker's pulse, and its cells."""
+    file = None
+    try:
+        descriptor, name = tempfile.mkstemp(prefix="pegboard-pulse-")
+        with os.fdopen(descriptor, "r+b", buffering=0) as opened:
+            file = Path(name)
+            opened.write(bytes(PULSE_BYTES))
+            return file, memoryview(mmap.mmap(descriptor, PULSE_BYTES)).cast("q")
+    except (OSError, ValueError) as error:
+        if file:
+            file.unlink()
+        raise PegboardError(
+            f"cannot write a temporary file, which a worker needs ({error}). "
+            "Make room or lift the limit on file sizes, or set TMPDIR to another folder."
+        ) from None
+
+
 class _Process:
     """One worker, with a thread that kills it when its pulse stops."""
 
     def __init__(self, timeout: float, on_compiling: Callable[[], None]) -> None:
-        descriptor, name = tempfile.mkstemp(prefix="pegboard-pulse-")
-        os.write(descriptor, bytes(PULSE_BYTES))
-        self.cells = memoryview(mmap.mmap(descriptor, PULSE_BYTES)).cast("q")
-        os.close(descriptor)
-        self.pulse_file = Path(name)
+        self.pulse_file, self.cells = _shared_pulse()
         self.hung: PlayerLost | None = None
         self._stopped = threading.Event()
         self._stopping = threading.Lock()
         self.popen = subprocess.Popen(
-            [sys.executable, "-P", "-m", "pegboard.tournament.worker", str(os.getpid()), name],
+            [sys.executable, "-P", "-m", WORKER, str(os.getpid()), self.pulse_file],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=WORKER_ENVIRONMENT | dict(os.environ),
+            env=WORKER_ENVIRONMENT | dict(os.environ) | SAME_SET_ORDER,
             start_new_session=True,
         )
         threading.Thread(target=self._watch, args=(timeout, on_compiling), daemon=True).start()
@@ -134,6 +150,8 @@ class Supervisor:
             for _ in range(MOST_ATTEMPTS):
                 try:
                     return self._ask(task, *args)
+                except PegboardError as error:
+                    return Reply(error=error)
                 except (EOFError, OSError, pickle.UnpicklingError):
                     if lost := self._inquest():
                         return Reply(error=lost)

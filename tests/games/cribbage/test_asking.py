@@ -183,3 +183,21 @@ def test_game_over_is_told_how_each_game_went(base):
     tell = lambda self, view: told.append((view.won, view.score))  # noqa: E731
     games, _ = play(First, type("Told", (base,), {"game_over": tell}), 6)
     assert told == list(zip(games["winner"] == 1, games["score_2"], strict=True))
+
+
+def test_forfeiting_while_ahead_gains_no_spread():
+    class Quits:
+        def discard(self, view):
+            assert view.score <= view.opponent_score
+            return view.hand[:2]
+
+        def play(self, view):
+            return view.legal[0]
+
+    results = pegboard.match(Quits, "random", game="cribbage", games=40, workers=0, progress=False)
+    games = results.games
+    first = games.player_1 == "Quits"
+    own, other = (games.score_1.where(one, games.score_2) for one in (first, ~first))
+    assert (own > other)[games.fault.notna()].sum() > 20
+    spread = results.standings.set_index("player").spread["Quits"]
+    assert spread == pytest.approx((own - other.where(games.fault.isna(), 121)).mean())

@@ -1,6 +1,8 @@
 """Saving a report: as one page, or as tables for a spreadsheet."""
 
 import contextlib
+import csv
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,6 +18,7 @@ from pegboard.results.shards import GAMES
 from pegboard.terminal import printable
 
 FORMULA_STARTS = ("=", "+", "-", "@")
+FORMULA_AFTER_A_BREAK = re.compile(r'([;\n])(?=[\s"]*[=+\-@])')
 UNFINISHED_NOTE = "UNFINISHED.txt"
 
 
@@ -43,7 +46,12 @@ def write_csv(findings: Findings, folder: Path) -> None:
         for name, table in tables.items():
             if table is not None:
                 # Without the byte order mark, Excel misreads UTF-8.
-                _inert(table).to_csv(folder / f"{name}.csv", index=False, encoding="utf-8-sig")
+                _inert(table).to_csv(
+                    folder / f"{name}.csv",
+                    index=False,
+                    encoding="utf-8-sig",
+                    quoting=csv.QUOTE_NONNUMERIC,
+                )
         if findings.manifest.complete:
             (folder / UNFINISHED_NOTE).unlink(missing_ok=True)
         else:
@@ -53,16 +61,19 @@ def write_csv(findings: Findings, folder: Path) -> None:
 def _inert(table: pd.DataFrame) -> pd.DataFrame:
     """`table` with an apostrophe before any text that a spreadsheet would take for a formula."""
 
-    def inert(value: object) -> object:
+    def inert(value: object, first: bool = False) -> object:
         if not isinstance(value, str):
             return value
         text = value if value.isprintable() else printable(value)
+        if not first:  # where cells end at semicolons, only a line's first quotes are honoured
+            text = FORMULA_AFTER_A_BREAK.sub(r"\1'", text)
         return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) else text
 
     table = table.copy()
     for name in table.columns:
         if table[name].dtype.kind not in "biuf":
-            table[name] = pd.Series([inert(one) for one in table[name]], table.index, object)
+            cells = [inert(one, name == table.columns[0]) for one in table[name]]
+            table[name] = pd.Series(cells, table.index, object)
     return table.rename(columns=inert)
 
 

@@ -36,4 +36,5 @@ def overview(findings: Findings) -> list[Part]:
             f"{counted(withdrawn, 'entrant')} had to be withdrawn, and none of those games count."
         )
         parts.append(Paragraph(text))
-    return parts if manifest.complete else [Paragraph(UNFINISHED, warning=True), *parts]
+    warnings = [*findings.problems, *[UNFINISHED] * (not manifest.complete)]
+    return [*(Paragraph(text, warning=True) for text in warnings), *parts]

@@ -72,7 +72,9 @@ class Cribbage(Game):
 
     def measures(self, games: Columns) -> BySeat:
         earned = np.where(games["skunk"] > 0, MATCH_POINTS_FOR_A_SKUNK, MATCH_POINTS_FOR_A_WIN)
-        lead = games["score_1"] - games["score_2"]
+        # After a forfeit it is as though the winner had gone on to the goal, unanswered.
+        short = self.goal - np.minimum([games["score_1"], games["score_2"]], self.goal - 1)
+        lead = np.where(games["winner"] == 0, short[1], -short[0])
         return {
             "match_points": (earned * (games["winner"] == 0), earned * (games["winner"] == 1)),
             "spread": (lead, -lead),

@@ -39,7 +39,7 @@ class Champion(BatchStrategy):
         crib: bool = True,
     ) -> None:
         if not LEAST_EFFORT <= effort <= MOST_EFFORT:
-            raise pegboard.PegboardError(
+            raise pegboard.InvalidCombination(
                 f"effort must be from {LEAST_EFFORT} to {MOST_EFFORT}, not {effort}."
             )
         switches = (board, search, keeps, inference, styles, pegging, crib)
