@@ -8,7 +8,7 @@ import numba
 import numpy as np
 
 from benchmarks.measuring import pinned, report
-from pegboard.games.pig.contests import opening_chances, solved
+from pegboard.games.pig.exact.contest import opening_chances, solved
 from pegboard.games.pig.rules import LARGEST_TABULATED_GOAL, Rules
 
 GOAL, SIDES = 100, 6

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from pegboard.cli.main import main
-from pegboard.tournament import running
+from pegboard.tournament import run as running
 from tests.helpers import assert_same_rows, run, stored_games
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -11,7 +11,7 @@ import pytest
 import pegboard
 import pegboard_strategies.cribbage
 from pegboard.cli.main import main
-from pegboard.engine.players import Player
+from pegboard.gamekit.player import Player
 from pegboard.games import cribbage, pig
 from pegboard.games.cribbage.rows import ROW
 from pegboard.plugins import hooks

@@ -11,7 +11,7 @@ import numpy as np
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from pegboard.engine.compiling import F, kernel
+from pegboard.runtime.kernels import F, kernel
 
 __all__ = ["below", "derive", "uniform"]
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 import pegboard
-from pegboard.engine.heat import DRAW
+from pegboard.gamekit.heat import DRAW
 from pegboard.results.blocks import NO_FAULT, Block, Played
 from pegboard.results.fingerprint import Fingerprint
 from pegboard.results.manifest import Manifest, PlayerRecord, RunConfig

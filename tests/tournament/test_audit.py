@@ -12,8 +12,8 @@ import pandas as pd
 import pytest
 
 import pegboard
-from pegboard.games.pig import tabulation
-from pegboard.tournament import inspection
+from pegboard.execution import inspection
+from pegboard.games.pig.tabulate import survey as tabulation
 from tests.helpers import CAREFUL, ROOT, assert_same_rows, command, run, stored_games
 
 # It uses its limit only after the opponent has banked under 10, which it never does itself.

@@ -5,11 +5,11 @@ from functools import cached_property
 import pandas as pd
 import pyarrow as pa
 
-from pegboard.analysis.course import Course, course
-from pegboard.analysis.effects import Contrasts, effects, interactions
+from pegboard.analysis.statistics.course import Course, course
+from pegboard.analysis.statistics.effects import Contrasts, effects, interactions
+from pegboard.analysis.statistics.sweeps import Sweep, sweeps_in
+from pegboard.analysis.statistics.tally import Tally, tally
 from pegboard.analysis.summary import summarize
-from pegboard.analysis.sweeps import Sweep, sweeps_in
-from pegboard.analysis.tally import Tally, tally
 from pegboard.results import tables
 from pegboard.results.inventory import inventory_of
 from pegboard.results.manifest import read_manifest

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from pegboard.analysis.ratings import ELO_A_LOGIT
+from pegboard.analysis.statistics.ratings import ELO_A_LOGIT
 from pegboard.analysis.wording import counted, one_line, rate_with_interval
 
 Outcome = Literal["better", "worse", "level", "undecided"]

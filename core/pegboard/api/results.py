@@ -18,13 +18,13 @@ from pegboard.analysis.report.parts import Paragraph, Part
 from pegboard.analysis.report.ranking import ranking
 from pegboard.analysis.verdict import Verdict, verdict_of, with_interval
 from pegboard.analysis.wording import UNFINISHED
-from pegboard.engine.heat import Event
 from pegboard.errors import user_path
+from pegboard.gamekit.heat import Event
 from pegboard.results import tables
 from pegboard.results.shards import read_games
 from pegboard.results.store import Folder, Store
 from pegboard.terminal import note
-from pegboard.tournament.replaying import Cast, Replay, recorded_cast, replay, stored_row
+from pegboard.tournament.replay import Cast, Replay, recorded_cast, replay, stored_row
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

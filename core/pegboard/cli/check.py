@@ -29,7 +29,7 @@ def command(
     Each strategy in FILE, which may be a folder, plays briefly against itself and against the
     game's `random` player.
     """
-    from pegboard.tournament.checking import check
+    from pegboard.tournament.check import check
 
     sound = True
     for verdict in check(file, plugins, timeout):

@@ -42,7 +42,7 @@ def command(
 
     A and B are players, written like optimal or "hold_at(25)". Nothing is saved.
     """
-    from pegboard.api.matching import match
+    from pegboard.api.match import match
 
     results = match(margin=_share(margin), rules=dict(map(_rule, rules)), **options)
     verdict = results.verdict

@@ -23,8 +23,8 @@ def command(
     be at hand: if their files have moved, say where with --plugin.
     """
     from pegboard.api.results import load
-    from pegboard.engine.heat import DRAW
-    from pegboard.engine.outcome import blaming_game
+    from pegboard.gamekit.heat import DRAW
+    from pegboard.gamekit.outcome import blaming_game
 
     names = player_1, player_2
     game = load(folder)._replay(names, trial, plugins)

@@ -30,7 +30,7 @@ def command(context: click.Context, /, config: str, out: Path | None, **options:
     CONFIG is a TOML file, or the name of a shipped one (see `pegboard list`). Games that the
     folder already holds are kept, so the same command carries on after an interruption.
     """
-    from pegboard.api.running import run
+    from pegboard.api.run import run
 
     try:
         results = run(config, out, **options)  # type: ignore[arg-type]

@@ -4,13 +4,12 @@ import functools
 import inspect
 import json
 import sys
-import types
-import typing
 from collections.abc import Callable
 from typing import Any
 
-from pegboard.engine.players import Player
 from pegboard.errors import PegboardError, quoted, suggest
+from pegboard.gamekit.player import Player
+from pegboard.gamekit.rules import evaluated
 
 EMPTY = inspect.Parameter.empty
 VAR_POSITIONAL = inspect.Parameter.VAR_POSITIONAL
@@ -93,14 +92,6 @@ def _sets_attributes(target: Any, name: str) -> bool:
     """Whether the constructor may supply the method, as in `self.play = helper.play`."""
     constructors = [vars(base).get("__init__") for base in getattr(target, "__mro__", ())]
     return any(name in one.__code__.co_names for one in constructors if inspect.isfunction(one))
-
-
-def evaluated(annotation: Any, owner: Any) -> Any:
-    """One annotation of a function or class, apart from the others, which may not evaluate."""
-    holder = owner.__init__ if inspect.isclass(owner) else inspect.unwrap(owner)
-    names = getattr(holder, "__globals__", None) or vars(sys.modules[owner.__module__])
-    alone = types.SimpleNamespace(__annotations__={"it": annotation})
-    return typing.get_type_hints(alone, names, include_extras=True)["it"]
 
 
 def _checker(target: Any, parameter: inspect.Parameter) -> Callable[[Any], str | None]:

@@ -12,20 +12,20 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import pluggy
 
-from pegboard.engine.faults import Fault
-from pegboard.engine.players import Strategy
-from pegboard.engine.watch import reraise_interrupt
 from pegboard.errors import PegboardError, quoted, suggest
+from pegboard.gamekit.faults import Fault
+from pegboard.gamekit.player import Strategy
 from pegboard.plugins import hooks
 from pegboard.plugins.files import PluginFile
 from pegboard.plugins.marks import mark_of, marked_in
 from pegboard.plugins.parcels import Parcel
 from pegboard.provenance.homes import Home
 from pegboard.provenance.inputs import watched
+from pegboard.runtime.pulse import reraise_interrupt
 from pegboard.terminal import note
 
 if TYPE_CHECKING:
-    from pegboard.engine.game import Game
+    from pegboard.gamekit.game import Game
 
 T = TypeVar("T")
 

@@ -11,8 +11,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pegboard.engine.players import Player, Strategy
 from pegboard.errors import PegboardError, quoted, user_path
+from pegboard.gamekit.player import Player, Strategy
 from pegboard.plugins.arguments import check_player
 from pegboard.plugins.catalog import OBJECTS, Catalog
 from pegboard.plugins.files import plugin_files
@@ -21,7 +21,7 @@ from pegboard.plugins.specs import Spec, parse_spec
 from pegboard.provenance.inputs import watcher
 
 if TYPE_CHECKING:
-    from pegboard.engine.game import Game
+    from pegboard.gamekit.game import Game
 
 _in_use: ContextVar[Catalog | None] = ContextVar("catalog", default=None)
 

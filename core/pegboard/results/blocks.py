@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pegboard.engine.heat import Columns
+from pegboard.gamekit.heat import Columns
 
 NO_FAULT = -1
 DESCRIBED_FAULTS = 1_000

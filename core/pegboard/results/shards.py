@@ -16,10 +16,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from pegboard.engine.faults import FORFEIT_KINDS
-from pegboard.engine.heat import DRAW, Columns
-from pegboard.engine.outcome import NUMBERS
 from pegboard.errors import PegboardError
+from pegboard.gamekit.faults import FORFEIT_KINDS
+from pegboard.gamekit.heat import DRAW, Columns
+from pegboard.gamekit.outcome import NUMBERS
 from pegboard.results.blocks import NO_FAULT, Block, Gaps, Pairing, Played
 from pegboard.results.fingerprint import Fingerprint
 from pegboard.results.manifest import Manifest

@@ -1,1 +1,1 @@
-"""From a config to played games: the schedule, the blocks and their executors."""
+"""What to play: from a config to a folder of games."""

@@ -4,18 +4,18 @@ import contextlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 
 from pegboard.errors import PegboardError
+from pegboard.execution.cluster import Cluster
+from pegboard.execution.ingredients import NAMED, spoken
+from pegboard.execution.inspection import check_ingredients
+from pegboard.execution.session import Executor
+from pegboard.execution.stage import PlayerLost
 from pegboard.provenance.sources import UNKNOWN
 from pegboard.results.blocks import Played
 from pegboard.results.fingerprint import CODE, OF_THE_GAME, SAMPLE, TABLE, Fingerprint
 from pegboard.results.parquet import Damaged
 from pegboard.results.shards import Shard
 from pegboard.terminal import note
-from pegboard.tournament.cluster import Cluster
-from pegboard.tournament.executors import Executor
 from pegboard.tournament.field import Field, note_each
-from pegboard.tournament.ingredients import NAMED, spoken
-from pegboard.tournament.inspection import check_ingredients
-from pegboard.tournament.stage import PlayerLost
 
 CLUSTER_ADVICE = (
     "Install the same packages on the workers. Keep a plugin's data beside it, open it by "

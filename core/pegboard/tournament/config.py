@@ -11,7 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from pegboard.errors import PegboardError, located, quoted, suggest, user_path
 from pegboard.plugins.specs import is_text
-from pegboard.tournament.decoding import check_depth, read_toml
+from pegboard.tournament.toml import check_depth, read_toml
 
 MOST_GAMES = 10**12
 LONGEST_SERIES = 100_000

@@ -4,17 +4,17 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from pegboard.engine.compiling import check_compiler
-from pegboard.engine.game import Game
 from pegboard.errors import PegboardError, located, quoted, user_path
+from pegboard.execution.stage import Entrant, Setup, Source
+from pegboard.gamekit.game import Game
+from pegboard.gamekit.rules import build_game
 from pegboard.plugins.catalog import Catalog
 from pegboard.plugins.files import PluginFile, plugin_files
 from pegboard.plugins.lookup import checked, plugin_sources, resolve
 from pegboard.plugins.parcels import Parcel
-from pegboard.plugins.rules import build_game
 from pegboard.plugins.specs import Spec, parse_spec
+from pegboard.runtime.kernels import check_compiler
 from pegboard.tournament.config import Config, Entry
-from pegboard.tournament.stage import Entrant, Setup, Source
 from pegboard.tournament.sweeps import MOST_POINTS, sweep_points
 
 MOST_PLAYERS = 5_000

@@ -7,10 +7,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from pegboard.engine.faults import Fault
-from pegboard.engine.game import Game
-from pegboard.engine.players import Player
 from pegboard.errors import InvalidCombination, PegboardError, StrategyFault, located, quoted
+from pegboard.execution.inspection import Profile, are_valid, inspect_entrant, strategy_names
+from pegboard.execution.session import Executor, InProcess
+from pegboard.execution.stage import Entrant, PlayerLost, Stage
+from pegboard.gamekit.faults import Fault
+from pegboard.gamekit.game import Game
+from pegboard.gamekit.player import Player
 from pegboard.plugins.lookup import plugin_sources
 from pegboard.plugins.specs import Spec
 from pegboard.progress import progress_bar
@@ -20,9 +23,6 @@ from pegboard.results.manifest import PlayerRecord, Withdrawal
 from pegboard.terminal import note
 from pegboard.tournament.config import ConfigSource, load_config
 from pegboard.tournament.entries import Candidate, Entries, check_players
-from pegboard.tournament.executors import Executor, InProcess
-from pegboard.tournament.inspection import Profile, are_valid, inspect_entrant, strategy_names
-from pegboard.tournament.stage import Entrant, PlayerLost, Stage
 
 MOST_PAIRINGS = 1_000_000
 SAMPLE_SECONDS, ALL_SAMPLES_SECONDS = 0.1, 200.0

@@ -17,7 +17,7 @@ from pegboard.games.cribbage import (
     pack_ranks,
     peg_points,
 )
-from pegboard_strategies.cribbage.splits import DEALT, arrange
+from pegboard_strategies.cribbage.common.splits import DEALT, arrange
 
 Rows = NDArray[Any]
 Codes = NDArray[np.int64]

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import pegboard
-from pegboard.engine.heat import Heat, Seat
+from pegboard.gamekit.heat import Heat, Seat
 from pegboard.games.cribbage import BatchStrategy
 from pegboard.games.cribbage.game import Cribbage
 

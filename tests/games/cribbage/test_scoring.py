@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import pegboard
 from pegboard.games.cribbage import DECK, expected_hand, hand_points, score_hand, score_play
-from pegboard.games.cribbage.itemizing import itemize_hand, name_play
+from pegboard.games.cribbage.calls import itemize_hand, name_play
 from tests.games.cribbage import referee
 from tests.games.cribbage.playing import reference
 

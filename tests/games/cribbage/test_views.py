@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pegboard import PegboardError
-from pegboard.engine.heat import Heat
+from pegboard.gamekit.heat import Heat
 from pegboard.games.cribbage import DECK, NO_CARD, Batch, View, discard_view, play_view
-from pegboard.games.cribbage.lockstep import answer_all, deal_all, observe
-from pegboard.games.cribbage.rules import STATE, Phase
+from pegboard.games.cribbage.play.lockstep import answer_all, deal_all, observe
+from pegboard.games.cribbage.play.rules import STATE, Phase
 from pegboard.games.cribbage.views import LazyGenerator
 from tests.games.cribbage.playing import First, FirstInBatches, play
 

@@ -6,7 +6,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 import pegboard
-from pegboard.engine.heat import Heat, Prepared, Seat
+from pegboard.gamekit.heat import Heat, Prepared, Seat
 from pegboard.games.pig.game import Pig
 
 

@@ -4,7 +4,7 @@ from click.testing import CliRunner
 import pegboard
 from pegboard.cli.main import main
 from pegboard.games import pig
-from pegboard.games.pig.plots import plot
+from pegboard.games.pig.exact.plot import plot
 
 PLUGIN = """
 import pegboard

@@ -3,10 +3,10 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from pegboard.analysis.effects import labels, largest
 from pegboard.analysis.findings import Findings
 from pegboard.analysis.plots import canvas
 from pegboard.analysis.plots.forest import Forest
+from pegboard.analysis.statistics.effects import labels, largest
 from pegboard.analysis.wording import percent_decimals
 from pegboard.errors import PegboardError
 

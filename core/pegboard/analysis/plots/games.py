@@ -7,9 +7,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from pegboard.analysis.course import Course
 from pegboard.analysis.plots import canvas
 from pegboard.analysis.plots.forest import ROW, TRIMMINGS
+from pegboard.analysis.statistics.course import Course
 
 LENGTHS_HEIGHT = 2.4
 MOST_BARS = 60

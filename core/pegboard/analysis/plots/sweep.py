@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 
 from pegboard.analysis.findings import Findings
 from pegboard.analysis.plots import canvas
-from pegboard.analysis.sweeps import Point, Sweep
+from pegboard.analysis.statistics.sweeps import Point, Sweep
 from pegboard.analysis.wording import shortened
 from pegboard.errors import PegboardError, quoted, suggest
 

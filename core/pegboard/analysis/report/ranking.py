@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pegboard.analysis.report.parts import Listing, Paragraph, Part
-from pegboard.analysis.standings import COMMON_COLUMNS
+from pegboard.analysis.statistics.standings import COMMON_COLUMNS
 from pegboard.analysis.wording import counted, decimals, one_line, percent_decimals
 
 MOST_SHOWN_WHOLE = 100

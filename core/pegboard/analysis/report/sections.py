@@ -6,15 +6,15 @@ from functools import partial
 import pandas as pd
 
 from pegboard.analysis import plots
-from pegboard.analysis.cycles import cycles
-from pegboard.analysis.effects import labels, largest
 from pegboard.analysis.findings import Findings
-from pegboard.analysis.ratings import groups
 from pegboard.analysis.report.faults import first_faults
 from pegboard.analysis.report.overview import overview, title
 from pegboard.analysis.report.parts import Fold, Listing, Paragraph, Part, Plot, Section, Verbatim
 from pegboard.analysis.report.ranking import MOST_SHOWN_WHOLE, ranking, whole_ranking
-from pegboard.analysis.sweeps import Sweep
+from pegboard.analysis.statistics.cycles import cycles
+from pegboard.analysis.statistics.effects import labels, largest
+from pegboard.analysis.statistics.ratings import groups
+from pegboard.analysis.statistics.sweeps import Sweep
 from pegboard.analysis.wording import (
     one_line,
     percent_decimals,

@@ -1,7 +1,9 @@
-from .advice import Advice as Advice
-from .advice import advise as advise
-from .batches import Batch as Batch
-from .batches import BatchStrategy as BatchStrategy
+from .advice.positions import discard_view as discard_view
+from .advice.positions import play_view as play_view
+from .advice.ranking import Advice as Advice
+from .advice.ranking import advise as advise
+from .batch import Batch as Batch
+from .batch import BatchStrategy as BatchStrategy
 from .cards import DECK as DECK
 from .cards import GO as GO
 from .cards import NO_CARD as NO_CARD
@@ -10,8 +12,6 @@ from .counting import expected_hand as expected_hand
 from .counting import score_hand as score_hand
 from .counting import score_play as score_play
 from .notation import parse_cards as parse_cards
-from .positions import discard_view as discard_view
-from .positions import play_view as play_view
 from .scoring import SPLITS as SPLITS
 from .scoring import card_rank as card_rank
 from .scoring import card_suit as card_suit

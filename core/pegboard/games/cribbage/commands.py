@@ -39,8 +39,8 @@ def cribbage() -> None:
 @click.option("--crib", is_flag=True, help="Count it as a crib, where a flush needs all five.")
 def score(hand: str, starter: str, crib: bool) -> None:
     """Itemize a hand, as in: score "5H 5D 5C JS" 5S"""
+    from pegboard.games.cribbage.calls import itemize_hand
     from pegboard.games.cribbage.cards import spell
-    from pegboard.games.cribbage.itemizing import itemize_hand
     from pegboard.games.cribbage.notation import read_show
     from pegboard.terminal import say
 
@@ -57,7 +57,7 @@ def score(hand: str, starter: str, crib: bool) -> None:
 @advice_options
 def discard(hand: str, strategy: str, plugins: tuple[Path, ...], **position: Any) -> None:
     """Rank the 15 discards, as in: discard "AS AH 5D 9C 2S 7H" --dealer"""
-    from pegboard.games.cribbage.positions import discard_view
+    from pegboard.games.cribbage.advice.positions import discard_view
 
     _print_advice(discard_view(hand, **position), strategy, plugins)
     _note_bare_ranks(hand)
@@ -74,15 +74,15 @@ def play(strategy: str, plugins: tuple[Path, ...], **position: Any) -> None:
 
     As in: play --kept "8 9 T J" --sequence "8 7"
     """
-    from pegboard.games.cribbage.positions import play_view
+    from pegboard.games.cribbage.advice.positions import play_view
 
     _print_advice(play_view(**position), strategy, plugins)
 
 
 def _print_advice(view: Any, strategy: str, plugins: tuple[Path, ...]) -> None:
-    from pegboard.engine.faults import Fault
     from pegboard.errors import PegboardError
-    from pegboard.games.cribbage.advice import advise
+    from pegboard.gamekit.faults import Fault
+    from pegboard.games.cribbage.advice.ranking import advise
     from pegboard.terminal import note, print_table, say
 
     try:

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pegboard.engine.game import Game
-from pegboard.engine.heat import Columns, Event, Heat, Prepared
-from pegboard.engine.players import Player
+from pegboard.gamekit.game import Game
+from pegboard.gamekit.heat import Columns, Event, Heat, Prepared
+from pegboard.gamekit.player import Player
 from pegboard.games.cribbage.cards import USUAL_GOAL, check_goal
 
 if TYPE_CHECKING:
-    from pegboard.engine.game import BySeat
+    from pegboard.gamekit.game import BySeat
 
 SOURCES_OF_POINTS = ("pegging", "hand", "crib")
 MATCH_POINTS_FOR_A_WIN = 2
@@ -61,12 +61,12 @@ class Cribbage(Game):
         check_goal(self.goal)
 
     def prepare(self, player: Player) -> Prepared:
-        from pegboard.games.cribbage.asking import prepare
+        from pegboard.games.cribbage.play.questions import prepare
 
         return prepare(player)
 
     def play_heat(self, heat: Heat) -> Columns:
-        from pegboard.games.cribbage.heats import play_heat
+        from pegboard.games.cribbage.play.heat import play_heat
 
         return play_heat(heat, self.goal)
 
@@ -84,6 +84,6 @@ class Cribbage(Game):
         return {name: (games[f"{name}_1"], games[f"{name}_2"]) for name in SOURCES_OF_POINTS}
 
     def narrate(self, events: Sequence[Event], names: tuple[str, str]) -> Iterator[str]:
-        from pegboard.games.cribbage.narration import narrate
+        from pegboard.games.cribbage.play.narration import narrate
 
         return narrate(events, names)

@@ -9,7 +9,7 @@ from pegboard.plugins.hooks import hookimpl
 if TYPE_CHECKING:
     import click
 
-    from pegboard.engine.game import Game
+    from pegboard.gamekit.game import Game
 
 
 @hookimpl

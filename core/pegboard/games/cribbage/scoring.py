@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pegboard.engine.compiling import kernel
 from pegboard.games.cribbage.cards import (
     DEALT,
     HIGHEST_VALUE,
@@ -17,6 +16,7 @@ from pegboard.games.cribbage.cards import (
     SUITS,
     THROWN,
 )
+from pegboard.runtime.kernels import kernel
 
 Codes = NDArray[np.integer[Any]]
 

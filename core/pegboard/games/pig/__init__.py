@@ -2,4 +2,9 @@
 
 import lazy_loader
 
+# Python binds a subpackage to its name when it is first imported. This name is a function's.
+from . import exact
+
+del exact
+
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -46,9 +46,9 @@ def pig() -> None:
 @with_rules
 def exact(first: str, second: str | None, rules: dict[str, Any], plugins: Plugins) -> None:
     """The exact chances of two players, or of every pairing in a config. A draw counts half."""
+    from pegboard.games.pig.exact.odds import chances_by_seat, seeing, table_of
+    from pegboard.games.pig.exact.tournament import exact_pairs, exact_standings, pairs_frame
     from pegboard.games.pig.game import Pig
-    from pegboard.games.pig.odds import chances_by_seat, seeing, table_of
-    from pegboard.games.pig.tournaments import exact_pairs, exact_standings, pairs_frame
     from pegboard.terminal import print_table, say
 
     if second is None:
@@ -73,9 +73,9 @@ def exact(first: str, second: str | None, rules: dict[str, Any], plugins: Plugin
 @with_rules
 def advise(against: str | None, rules: dict[str, Any], plugins: Plugins, **position: Any) -> None:
     """Whether to roll or hold, with the chance of winning after each."""
-    from pegboard.games.pig.odds import seeing
+    from pegboard.games.pig.exact.odds import seeing
+    from pegboard.games.pig.exact.solution import solve
     from pegboard.games.pig.positions import roll_view
-    from pegboard.games.pig.solutions import solve
     from pegboard.terminal import say
 
     view = roll_view(**position, **rules)
@@ -105,9 +105,9 @@ def advise(against: str | None, rules: dict[str, Any], plugins: Plugins, **posit
 @with_rules
 def review(player: str, top: int, rules: dict[str, Any], plugins: Plugins) -> None:
     """How exploitable a player is, and its costliest mistakes."""
-    from pegboard.games.pig import reviews
+    from pegboard.games.pig.exact import review as reviews
+    from pegboard.games.pig.exact.odds import seeing, table_of
     from pegboard.games.pig.game import Pig
-    from pegboard.games.pig.odds import seeing, table_of
     from pegboard.terminal import print_table, say
 
     in_force = Pig(**rules).rules
@@ -140,9 +140,9 @@ def review(player: str, top: int, rules: dict[str, Any], plugins: Plugins) -> No
 def plot(player: str, out: Path, rules: dict[str, Any], plugins: Plugins, **section: Any) -> None:
     """Draw a player's hold boundary."""
     import pegboard
-    from pegboard.games.pig import plots
+    from pegboard.games.pig.exact import plot as plots
+    from pegboard.games.pig.exact.odds import seeing
     from pegboard.games.pig.game import Pig
-    from pegboard.games.pig.odds import seeing
     from pegboard.terminal import say
 
     with seeing(plugins):

@@ -6,11 +6,11 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
-from pegboard.engine.game import Game
-from pegboard.engine.heat import Columns, Event, Heat, Prepared
-from pegboard.engine.players import Player
+from pegboard.gamekit.game import Game
+from pegboard.gamekit.heat import Columns, Event, Heat, Prepared
+from pegboard.gamekit.player import Player
+from pegboard.gamekit.rules import build_game
 from pegboard.games.pig.rules import VARIANTS, Rules, overridden, variant_name
-from pegboard.plugins.rules import build_game
 
 TABULATED_LANES = 32_768
 FUNCTION_LANES = 2_048
@@ -67,9 +67,9 @@ class Pig(Game):
         return build_game(Pig, kept | rules)
 
     def prepare(self, player: Player) -> Prepared:
-        from pegboard.games.pig.asking import NotTabulated, TooSlow
-        from pegboard.games.pig.remembering import Remembered
-        from pegboard.games.pig.tabulation import FOR_PLAY, tabulate
+        from pegboard.games.pig.tabulate.memo import Remembered
+        from pegboard.games.pig.tabulate.probe import NotTabulated, TooSlow
+        from pegboard.games.pig.tabulate.survey import FOR_PLAY, tabulate
 
         if not player.is_function:
             return Prepared()
@@ -88,7 +88,7 @@ class Pig(Game):
         return Prepared(found.table, "tabulated", found.digest, note, TABULATED_LANES)
 
     def play_heat(self, heat: Heat) -> Columns:
-        from pegboard.games.pig.heats import play_heat
+        from pegboard.games.pig.play.heat import play_heat
 
         return play_heat(self.rules, heat)
 

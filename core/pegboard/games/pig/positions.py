@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from pegboard.errors import PegboardError
+from pegboard.gamekit.rules import build_game
 from pegboard.games.pig.game import Pig
-from pegboard.games.pig.history import Turn
+from pegboard.games.pig.play.history import Turn
 from pegboard.games.pig.rules import Rules
 from pegboard.games.pig.views import Sitting, View
-from pegboard.plugins.rules import build_game
 
 # Solutions are kept for each Rules object, so views under equal rules should share one.
 _shared = functools.lru_cache(maxsize=64)(Rules)

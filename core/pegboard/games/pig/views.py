@@ -7,8 +7,8 @@ from typing import Any, cast
 
 import numpy as np
 
-from pegboard.engine.faults import IllegalMove
-from pegboard.games.pig.history import Turn
+from pegboard.gamekit.faults import IllegalMove
+from pegboard.games.pig.play.history import Turn
 from pegboard.games.pig.rules import Rules
 
 Question = Sequence[int]

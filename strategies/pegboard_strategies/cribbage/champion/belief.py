@@ -14,7 +14,7 @@ from pegboard_strategies.cribbage.champion.hands import (
     ways_to_hold,
 )
 from pegboard_strategies.cribbage.champion.tables import FINISH, OPENING
-from pegboard_strategies.cribbage.champion.terms import (
+from pegboard_strategies.cribbage.common.terms import (
     KEPT,
     PASS,
     SUITS,

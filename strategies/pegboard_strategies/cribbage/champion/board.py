@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 import pegboard
-from pegboard_strategies.cribbage.champion.terms import (
+from pegboard_strategies.cribbage.common.terms import (
     GOAL,
     Floats,
     Record,

@@ -5,7 +5,7 @@ import numpy as np
 import pegboard
 from pegboard.games.cribbage import card_rank, card_suit
 from pegboard_strategies.cribbage.champion.hands import FIRST_PAIR, PAIRS, ways_to_hold
-from pegboard_strategies.cribbage.champion.terms import (
+from pegboard_strategies.cribbage.common.terms import (
     CARDS,
     DEALT,
     FLUSH,

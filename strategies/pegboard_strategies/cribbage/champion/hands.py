@@ -7,7 +7,7 @@ import numpy as np
 
 import pegboard
 from pegboard.games.cribbage import NO_CARD, card_rank
-from pegboard_strategies.cribbage.champion.terms import (
+from pegboard_strategies.cribbage.common.terms import (
     KEPT,
     MOVES,
     NO_RANK,

@@ -7,12 +7,14 @@ from numpy.typing import NDArray
 
 import pegboard
 from pegboard.games.cribbage import SPLITS, Advice, Batch, BatchStrategy, View
-from pegboard_strategies.cribbage.champion import advising, discarding, pegging
+from pegboard_strategies.cribbage.champion import advice as advising
+from pegboard_strategies.cribbage.champion import discard as discarding
+from pegboard_strategies.cribbage.champion import pegging
 from pegboard_strategies.cribbage.champion.belief import TRAIL, note_styles
 from pegboard_strategies.cribbage.champion.styles import STYLE_COUNT
 from pegboard_strategies.cribbage.champion.tables import shipped_tables
 from pegboard_strategies.cribbage.champion.techniques import Techniques
-from pegboard_strategies.cribbage.champion.terms import KEPT, SUITS, Floats, Record
+from pegboard_strategies.cribbage.common.terms import KEPT, SUITS, Floats, Record
 
 LEAST_EFFORT, MOST_EFFORT = 0.1, 30
 

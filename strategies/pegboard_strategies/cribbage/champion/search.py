@@ -22,7 +22,7 @@ from pegboard_strategies.cribbage.champion.hands import FIRST, KEEPS, hand_of
 from pegboard_strategies.cribbage.champion.stakes import STAKES, chance_after
 from pegboard_strategies.cribbage.champion.styles import MOST_POINTS
 from pegboard_strategies.cribbage.champion.tables import FINISH
-from pegboard_strategies.cribbage.champion.terms import KEPT, MOVES, NO_RANK, PASS, Record, wide
+from pegboard_strategies.cribbage.common.terms import KEPT, MOVES, NO_RANK, PASS, Record, wide
 
 MOST_TICKETS = 4096
 # No ticket is in more nodes than this: twelve moves deep, in six orders of our three other cards.

@@ -7,7 +7,7 @@ from pegboard.games.cribbage import NO_CARD, card_rank, card_suit, hand_points
 from pegboard_strategies.cribbage.champion import cribs
 from pegboard_strategies.cribbage.champion.board import POINT, Holes, add_over_cribs
 from pegboard_strategies.cribbage.champion.hands import hand_of
-from pegboard_strategies.cribbage.champion.terms import (
+from pegboard_strategies.cribbage.common.terms import (
     FLUSH,
     GOAL,
     JACK,

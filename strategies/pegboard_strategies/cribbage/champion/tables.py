@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 import pegboard
 from pegboard_strategies.cribbage.champion.hands import FIRST, FIRST_KEEP, FIRST_PAIR, list_hands
 from pegboard_strategies.cribbage.champion.styles import ILLEGAL, tabulate_styles
-from pegboard_strategies.cribbage.champion.terms import (
+from pegboard_strategies.cribbage.common.terms import (
     DEALER,
     GOAL,
     PASS,

@@ -3,16 +3,16 @@
 import numpy as np
 
 import pegboard
-from pegboard_strategies.cribbage.principles.exclusion import exclude_lost_hands, exclusion
-from pegboard_strategies.cribbage.principles.inference import inference
-from pegboard_strategies.cribbage.principles.position import HOLDING, Belief, Position, Row
-from pegboard_strategies.cribbage.principles.rank_sets import (
+from pegboard_strategies.cribbage.common.rank_sets import (
     FULL_STOCK,
     KEPT,
     one_of,
     size_of,
     slot,
 )
+from pegboard_strategies.cribbage.principles.exclusion import exclude_lost_hands, exclusion
+from pegboard_strategies.cribbage.principles.inference import inference
+from pegboard_strategies.cribbage.principles.position import HOLDING, Belief, Position, Row
 from pegboard_strategies.cribbage.principles.scope import scope
 from pegboard_strategies.cribbage.principles.switches import Settings
 from pegboard_strategies.cribbage.principles.tables import Lookups, completions

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import pegboard
 from pegboard.games.cribbage import hand_points
-from pegboard_strategies.cribbage.principles.expectation import Cards
-from pegboard_strategies.cribbage.principles.rank_sets import (
+from pegboard_strategies.cribbage.common.rank_sets import (
     DEALT,
     RANKS,
     SUITS,
     hand_of,
     set_index,
 )
+from pegboard_strategies.cribbage.principles.expectation import Cards
 from pegboard_strategies.cribbage.principles.switches import Switches
 from pegboard_strategies.cribbage.principles.tables import (
     DEALER,

@@ -11,10 +11,7 @@ from pegboard.games.cribbage import (
     rank_points,
     rank_value,
 )
-from pegboard_strategies.cribbage.principles.look_ahead import TRUE_MODEL, play_out_all
-from pegboard_strategies.cribbage.principles.piles import MOST_COUNT
-from pegboard_strategies.cribbage.principles.position import Belief, Position, Row, is_option
-from pegboard_strategies.cribbage.principles.rank_sets import (
+from pegboard_strategies.cribbage.common.rank_sets import (
     FULL_STOCK,
     KEPT,
     RANKS,
@@ -27,6 +24,9 @@ from pegboard_strategies.cribbage.principles.rank_sets import (
     slot,
     stock_size,
 )
+from pegboard_strategies.cribbage.principles.look_ahead import TRUE_MODEL, play_out_all
+from pegboard_strategies.cribbage.principles.piles import MOST_COUNT
+from pegboard_strategies.cribbage.principles.position import Belief, Position, Row, is_option
 from pegboard_strategies.cribbage.principles.tables import DEALER, OPPONENT, OWN, Lookups
 
 END_GAME = 20

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 import pegboard
 from pegboard.games.cribbage import card_rank, card_suit, mean_hand_points, rank_value
-from pegboard_strategies.cribbage.principles.rank_sets import (
+from pegboard_strategies.cribbage.common.rank_sets import (
     KEPT,
     RANKS,
     SLOT_BITS,

@@ -6,15 +6,15 @@ from numpy.typing import NDArray
 import pegboard
 from pegboard.chance import derive, uniform
 from pegboard.games.cribbage import card_rank
-from pegboard_strategies.cribbage.principles.aims import Outlook, optimization
-from pegboard_strategies.cribbage.principles.position import Belief, Position, Row
-from pegboard_strategies.cribbage.principles.rank_sets import (
+from pegboard_strategies.cribbage.common.rank_sets import (
     KEPT,
     SLOT_BITS,
     copies,
     size_of,
     slot,
 )
+from pegboard_strategies.cribbage.principles.aims import Outlook, optimization
+from pegboard_strategies.cribbage.principles.position import Belief, Position, Row
 from pegboard_strategies.cribbage.principles.switches import Settings
 from pegboard_strategies.cribbage.principles.tables import ATTACK, DEALER, DEFEND, PONE
 

@@ -2,10 +2,10 @@
 
 import pegboard
 from pegboard.games.cribbage import card_rank
+from pegboard_strategies.cribbage.common.rank_sets import RANKS, emptied
 from pegboard_strategies.cribbage.principles.exclusion import narrowed
 from pegboard_strategies.cribbage.principles.piles import EMPTY_PILE, Moves, pile_after, points_of
 from pegboard_strategies.cribbage.principles.position import Row
-from pegboard_strategies.cribbage.principles.rank_sets import RANKS, emptied
 
 
 @pegboard.kernel

@@ -10,6 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 import pegboard
+from pegboard_strategies.cribbage.common.rank_sets import (
+    KEPT,
+    emptied,
+    set_index,
+    size_of,
+    slot,
+)
 from pegboard_strategies.cribbage.principles.piles import (
     EMPTY_PILE,
     NO_MOVE,
@@ -19,13 +26,6 @@ from pegboard_strategies.cribbage.principles.piles import (
     points_of,
 )
 from pegboard_strategies.cribbage.principles.position import Belief, Position
-from pegboard_strategies.cribbage.principles.rank_sets import (
-    KEPT,
-    emptied,
-    set_index,
-    size_of,
-    slot,
-)
 from pegboard_strategies.cribbage.principles.restriction import may_count_on
 from pegboard_strategies.cribbage.principles.tables import OPPONENT, OWN, Lookups
 

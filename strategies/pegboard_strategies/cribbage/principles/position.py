@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 import pegboard
 from pegboard.games.cribbage import NO_CARD, card_rank, hand_points
+from pegboard_strategies.cribbage.common.rank_sets import KEPT, hand_of, size_of, slot
 from pegboard_strategies.cribbage.principles.expectation import certain_points
 from pegboard_strategies.cribbage.principles.piles import EMPTY_PILE, NO_MOVE, Moves, pile_after
-from pegboard_strategies.cribbage.principles.rank_sets import KEPT, hand_of, size_of, slot
 from pegboard_strategies.cribbage.principles.tables import DEALER, PONE
 
 Row = Any

@@ -1,8 +1,8 @@
 """Restriction: an opponent with one playable card must play it, and one with none must say go."""
 
 import pegboard
+from pegboard_strategies.cribbage.common.rank_sets import KEPT, slot
 from pegboard_strategies.cribbage.principles.piles import NO_MOVE, Moves
-from pegboard_strategies.cribbage.principles.rank_sets import KEPT, slot
 
 
 @pegboard.kernel(inline="always")

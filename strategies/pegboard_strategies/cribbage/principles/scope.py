@@ -3,8 +3,8 @@
 import math
 
 import pegboard
+from pegboard_strategies.cribbage.common.rank_sets import size_of
 from pegboard_strategies.cribbage.principles.position import Belief, Position
-from pegboard_strategies.cribbage.principles.rank_sets import size_of
 from pegboard_strategies.cribbage.principles.switches import Settings
 
 FOURTH_STREET = 30

@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 import pegboard
 from pegboard.games.cribbage import Advice, Batch, BatchStrategy, View
-from pegboard_strategies.cribbage.principles import explaining
-from pegboard_strategies.cribbage.principles.discarding import discard_all
+from pegboard_strategies.cribbage.principles import advice as explaining
+from pegboard_strategies.cribbage.principles.discard import discard_all
 from pegboard_strategies.cribbage.principles.game_theory import MEMORY_SIZE
-from pegboard_strategies.cribbage.principles.playing import play_all
+from pegboard_strategies.cribbage.principles.play import play_all
 from pegboard_strategies.cribbage.principles.switches import Settings, abbreviate, resolve
 from pegboard_strategies.cribbage.principles.tables import Learned, Lookups, shipped
 

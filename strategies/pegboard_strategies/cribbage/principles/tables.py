@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import pegboard
-from pegboard_strategies.cribbage.principles.piles import Moves, move_table
-from pegboard_strategies.cribbage.principles.rank_sets import (
+from pegboard_strategies.cribbage.common.rank_sets import (
     KEPT,
     RANKS,
     SLOT_BITS,
@@ -19,6 +18,7 @@ from pegboard_strategies.cribbage.principles.rank_sets import (
     all_hands,
     set_index,
 )
+from pegboard_strategies.cribbage.principles.piles import Moves, move_table
 
 Floats = NDArray[np.float32]
 

@@ -2,7 +2,7 @@
 
 from pegboard.games.cribbage import discard_view, play_view
 from pegboard_strategies.cribbage import Principles
-from pegboard_strategies.cribbage.principles.playing import Turn, outlook_for
+from pegboard_strategies.cribbage.principles.play import Turn, outlook_for
 from pegboard_strategies.cribbage.principles.position import position_of
 from pegboard_strategies.cribbage.principles.tables import OPTIMIZE, shipped
 

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from pegboard.games.cribbage import DECK, play_view
 from pegboard_strategies.cribbage import Principles
+from pegboard_strategies.cribbage.common.rank_sets import all_hands, set_index
 from pegboard_strategies.cribbage.principles.look_ahead import TRUE_MODEL, play_out
 from pegboard_strategies.cribbage.principles.piles import move_table, pile_after, points_of
 from pegboard_strategies.cribbage.principles.position import Position
-from pegboard_strategies.cribbage.principles.rank_sets import all_hands, set_index
 from pegboard_strategies.cribbage.principles.tables import lookups_for, shipped
 from tests.games.cribbage.referee import count_play, rank, value
 from tests.strategies.cribbage.principles.asking import ranks_of

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from pegboard_strategies.cribbage.principles.rank_sets import set_index
+from pegboard_strategies.cribbage.common.rank_sets import set_index
+from pegboard_strategies.cribbage.common.table_file import save
 from pegboard_strategies.cribbage.principles.rebuild.board import learn_board
 from pegboard_strategies.cribbage.principles.rebuild.building import blank
 from pegboard_strategies.cribbage.principles.rebuild.deals import record_deals
@@ -18,7 +19,6 @@ from pegboard_strategies.cribbage.principles.tables import (
     Learned,
     shipped,
 )
-from pegboard_strategies.cribbage.saving import save
 from tests.games.cribbage.playing import reference
 from tests.strategies.cribbage.principles.asking import RANKS
 

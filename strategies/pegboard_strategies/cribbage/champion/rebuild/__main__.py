@@ -8,7 +8,7 @@ from tqdm import tqdm
 
 from pegboard_strategies.cribbage.champion.rebuild.rounds import ROUNDS, build
 from pegboard_strategies.cribbage.champion.tables import SHIPPED, Arrays
-from pegboard_strategies.cribbage.saving import save
+from pegboard_strategies.cribbage.common.table_file import save
 
 
 @click.command()

@@ -5,7 +5,7 @@ import numpy as np
 import pegboard
 from pegboard.chance import below, derive
 from pegboard.games.cribbage import card_rank, card_suit, hand_points, rank_points
-from pegboard_strategies.cribbage.champion.discarding import DESK, rank_by_points
+from pegboard_strategies.cribbage.champion.discard import DESK, rank_by_points
 from pegboard_strategies.cribbage.champion.hands import (
     FIRST_KEEP,
     FIRST_PAIR,
@@ -16,7 +16,8 @@ from pegboard_strategies.cribbage.champion.hands import (
     ways_to_hold,
 )
 from pegboard_strategies.cribbage.champion.tables import Arrays
-from pegboard_strategies.cribbage.champion.terms import (
+from pegboard_strategies.cribbage.common.splits import arrange
+from pegboard_strategies.cribbage.common.terms import (
     CARDS,
     DEALT,
     JACK,
@@ -30,7 +31,6 @@ from pegboard_strategies.cribbage.champion.terms import (
     Record,
     Records,
 )
-from pegboard_strategies.cribbage.splits import arrange
 
 ODD_PLAYERS = 0.03
 """The share of discards put down to chance, so that no hand is thought impossible."""

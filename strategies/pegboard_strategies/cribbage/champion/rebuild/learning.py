@@ -10,7 +10,7 @@ from pegboard_strategies.cribbage.champion.habits import EVEN, best_move, list_o
 from pegboard_strategies.cribbage.champion.hands import ANY_KEEP, FIRST_KEEP, KEEPS
 from pegboard_strategies.cribbage.champion.styles import SOUND
 from pegboard_strategies.cribbage.champion.tables import FINISH, OPENING, Arrays
-from pegboard_strategies.cribbage.champion.terms import (
+from pegboard_strategies.cribbage.common.terms import (
     DEALER,
     KEPT,
     OUTLOOK_UNIT,

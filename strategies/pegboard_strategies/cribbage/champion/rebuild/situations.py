@@ -7,7 +7,7 @@ import numpy as np
 
 from pegboard.games.cribbage import peg_points, rank_value
 from pegboard_strategies.cribbage.champion.tables import FINISH, Arrays
-from pegboard_strategies.cribbage.champion.terms import (
+from pegboard_strategies.cribbage.common.terms import (
     KEPT,
     MOST_COUNT,
     MOVES,

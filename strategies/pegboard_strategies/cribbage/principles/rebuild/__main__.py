@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
+from pegboard_strategies.cribbage.common.table_file import save
 from pegboard_strategies.cribbage.principles.rebuild.building import build
 from pegboard_strategies.cribbage.principles.tables import FILE
-from pegboard_strategies.cribbage.saving import save
 
 
 @click.command(help=__doc__)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from pegboard_strategies.cribbage.common.rank_sets import RANK_SETS
 from pegboard_strategies.cribbage.principles.board_position import AIM_BITS, BOARD
-from pegboard_strategies.cribbage.principles.rank_sets import RANK_SETS
 from pegboard_strategies.cribbage.principles.rebuild.board import learn_board
 from pegboard_strategies.cribbage.principles.rebuild.deals import record_deals
 from pegboard_strategies.cribbage.principles.rebuild.discards import PAIRS, learn_cribs, learn_kept

@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 import pegboard
 from pegboard.games.cribbage import DECK, Batch, hand_points, peg_points
+from pegboard_strategies.cribbage.common.rank_sets import SLOT_BITS
 from pegboard_strategies.cribbage.principles.game_theory import MEMORY_SIZE, Memory
 from pegboard_strategies.cribbage.principles.piles import MOST_COUNT
 from pegboard_strategies.cribbage.principles.position import Row
-from pegboard_strategies.cribbage.principles.rank_sets import SLOT_BITS
 from pegboard_strategies.cribbage.principles.strategy import Principles
 from pegboard_strategies.cribbage.principles.tables import (
     ATTACK,

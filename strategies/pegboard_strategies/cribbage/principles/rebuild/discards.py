@@ -8,9 +8,7 @@ from numpy.typing import NDArray
 
 import pegboard
 from pegboard.games.cribbage import SPLITS, card_rank, hand_points
-from pegboard_strategies.cribbage.principles.discarding import APPRAISAL, appraise, best_split
-from pegboard_strategies.cribbage.principles.end_game import NO_END, Race
-from pegboard_strategies.cribbage.principles.rank_sets import (
+from pegboard_strategies.cribbage.common.rank_sets import (
     DEALT,
     KEPT,
     RANK_SETS,
@@ -20,9 +18,11 @@ from pegboard_strategies.cribbage.principles.rank_sets import (
     hand_of,
     set_index,
 )
+from pegboard_strategies.cribbage.common.splits import arrange
+from pegboard_strategies.cribbage.principles.discard import APPRAISAL, appraise, best_split
+from pegboard_strategies.cribbage.principles.end_game import NO_END, Race
 from pegboard_strategies.cribbage.principles.switches import ALL_ON
 from pegboard_strategies.cribbage.principles.tables import DEALER, NO_AIM, OPTIMIZE, PONE, Learned
-from pegboard_strategies.cribbage.splits import arrange
 
 Counts = NDArray[np.float64]
 

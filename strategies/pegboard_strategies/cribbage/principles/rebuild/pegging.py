@@ -7,12 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import pegboard
-from pegboard_strategies.cribbage.principles.aims import Outlook, worth_in_play
-from pegboard_strategies.cribbage.principles.beliefs import possible_hands
-from pegboard_strategies.cribbage.principles.look_ahead import TRUE_MODEL, play_out_all
-from pegboard_strategies.cribbage.principles.piles import EMPTY_PILE, pile_after
-from pegboard_strategies.cribbage.principles.position import Belief, Position, is_option
-from pegboard_strategies.cribbage.principles.rank_sets import (
+from pegboard_strategies.cribbage.common.rank_sets import (
     FULL_STOCK,
     KEPT,
     RANK_SETS,
@@ -22,6 +17,11 @@ from pegboard_strategies.cribbage.principles.rank_sets import (
     one_of,
     slot,
 )
+from pegboard_strategies.cribbage.principles.aims import Outlook, worth_in_play
+from pegboard_strategies.cribbage.principles.beliefs import possible_hands
+from pegboard_strategies.cribbage.principles.look_ahead import TRUE_MODEL, play_out_all
+from pegboard_strategies.cribbage.principles.piles import EMPTY_PILE, pile_after
+from pegboard_strategies.cribbage.principles.position import Belief, Position, is_option
 from pegboard_strategies.cribbage.principles.switches import ALL_ON
 from pegboard_strategies.cribbage.principles.tables import (
     AIMS,

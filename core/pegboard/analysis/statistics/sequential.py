@@ -1,0 +1,58 @@
+"""An interval for a win rate that holds however often it is looked at.
+
+Against each candidate win rate, a gambler stakes a share of their wealth on every unit, at odds
+that are fair if the candidate is true. By Ville's inequality, the chance that fair bets ever
+multiply that wealth by 40 is at most 1 in 40. So a candidate is ruled out when the gambler who bets
+that the rate is higher, or the one who bets that it is lower, gets that rich.
+"""
+
+import math
+from collections import Counter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import brentq
+
+from pegboard.analysis.statistics.intervals import ERROR_RATE
+from pegboard.analysis.statistics.tally import Floats, unit_leads
+
+STAKES = 0.9 / 2.0 ** np.arange(14)
+"""The best stake depends on the unknown gap, so the wealth is split evenly among these."""
+SMALLEST_MARGIN = 0.0001
+"""The smallest stake is too bold to close in any further."""
+TINY = 1e-12
+
+
+def most_units(margin: float) -> int:
+    """A number of units after which the interval is narrower than `margin`, whatever they hold."""
+    return math.ceil(64 / margin**2)
+
+
+class Evidence:
+    """How often a pairing's first player has had each lead over a unit."""
+
+    def __init__(self, series: int) -> None:
+        self._series = series
+        self._seen: Counter[int] = Counter()
+
+    def add(self, winner: NDArray[Any]) -> None:
+        """Take in a block's `winner` seats."""
+        leads, counts = np.unique(unit_leads(winner, self._series), return_counts=True)
+        self._seen.update(dict(zip(leads.tolist(), counts.tolist(), strict=True)))
+
+    def interval(self) -> tuple[float, float]:
+        """The first player's win rates that have not been ruled out."""
+        leads, counts = np.array(sorted(self._seen.items()), np.float64).reshape(-1, 2).T
+        shares = 0.5 + leads / (4 * self._series)
+        return _lowest(shares, counts), 1 - _lowest(1 - shares, counts)
+
+
+def _lowest(shares: Floats, counts: Floats) -> float:
+    """The lowest candidate that betting on a higher rate has not ruled out."""
+
+    def excess_wealth(candidate: float) -> float:
+        growth = np.log1p(np.outer(STAKES, shares / candidate - 1)) @ counts
+        return float(np.logaddexp.reduce(growth) + math.log(ERROR_RATE / 2 / len(STAKES)))
+
+    return 0.0 if excess_wealth(TINY) <= 0 else float(brentq(excess_wealth, TINY, 1.0))

@@ -1,0 +1,108 @@
+"""`run`: a tournament from its config to its summaries."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pegboard.errors import PegboardError, StrategyFault, user_path
+from pegboard.execution.session import Executor, InProcess, Processes, every_core
+from pegboard.plugins.lookup import plugin_sources
+from pegboard.results.claim import claim
+from pegboard.results.inventory import inventory_of
+from pegboard.results.manifest import Manifest
+from pegboard.results.shards import shards_in
+from pegboard.results.store import Store
+from pegboard.results.tables import write_table
+from pegboard.tournament.config import ConfigSource, load_config
+from pegboard.tournament.entries import Entries
+from pegboard.tournament.run import Enough, Tournament
+
+if TYPE_CHECKING:
+    from pegboard.api.results import Results
+
+RESULTS = Path("results")
+MOST_WORKERS = 1_024
+
+
+def run(
+    config: ConfigSource,
+    out: str | os.PathLike[str] | None = None,
+    *,
+    games: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    scheduler: Any = None,
+    plugins: Iterable[object] = (),
+    overwrite: bool = False,
+    progress: bool = True,
+) -> Results:
+    """Play a tournament into the folder `out`, keeping the games that it already holds.
+
+    `config` is a path, a shipped name or a dict. `workers` defaults to one a core, and 0 plays in
+    this process. `scheduler` is a Dask scheduler's address, or a `Client`.
+    """
+    loaded = load_config(config, games=games, seed=seed)
+    loaded.plugins += plugin_sources(plugins)
+    entries = Entries(loaded)
+    folder = RESULTS / (loaded.file.stem if loaded.file else entries.game.name)
+    with claim(folder if out is None else user_path(out)) as store:
+        executor = open_executor(entries, workers, scheduler)
+        results = conduct(entries, executor, store, overwrite=overwrite, progress=progress)
+    entries.catalog.finished(results)
+    return results
+
+
+def open_executor(entries: Entries, workers: int | None, scheduler: Any = None) -> Executor:
+    """The executor that the arguments ask for."""
+    if scheduler is not None:
+        if workers is not None:
+            raise PegboardError("give workers or a scheduler, not both: a cluster has its own.")
+        from pegboard.execution.cluster import Cluster
+
+        return Cluster(entries.setup, scheduler)
+    if workers is not None and not (isinstance(workers, int) and 0 <= workers <= MOST_WORKERS):
+        raise PegboardError(f"workers is a whole number from 0 to {MOST_WORKERS}, not {workers!r}.")
+    if workers == 0:
+        return InProcess(entries.setup)
+    return Processes(entries.setup, workers or every_core())
+
+
+def conduct(
+    entries: Entries,
+    executor: Executor,
+    store: Store,
+    *,
+    progress: bool,
+    overwrite: bool = False,
+    enough: Enough | None = None,
+) -> Results:
+    """Play the games, write the summaries, and only then mark the run complete."""
+    with contextlib.closing(executor):
+        tournament = Tournament(entries, executor, store, overwrite=overwrite, progress=progress)
+        try:
+            tournament.play(enough)
+        except StrategyFault:
+            _write_summaries(entries, tournament.manifest, store)
+            raise
+    _write_summaries(entries, tournament.manifest, store)
+    tournament.manifest.complete = True
+    tournament.manifest.files = [shard.name for shard in shards_in(store)]
+    tournament.manifest.save(store)
+
+    from pegboard.api.results import Results
+
+    entrants = {name: member.entrant for name, member in tournament.field.members.items()}
+    return Results(store, (entries.setup, entrants))
+
+
+def _write_summaries(entries: Entries, manifest: Manifest, store: Store) -> None:
+    from pegboard.analysis.summary import summarize
+
+    for name, table in summarize(
+        manifest, inventory_of(store, manifest).counted, entries.game
+    ).items():
+        write_table(store, name, table)

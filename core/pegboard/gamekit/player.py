@@ -1,0 +1,109 @@
+"""A strategy, and a player: a strategy with its arguments."""
+
+import copy
+import functools
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from pegboard.provenance.homes import NOWHERE, Home
+from pegboard.runtime.pulse import BEAT, NOBODY, WHO, pulse
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """A function, a class or a ready-made instance that plays one game."""
+
+    name: str
+    game: str
+    target: Any
+    plugin: str = ""
+    home: Home = NOWHERE
+
+    @property
+    def summary(self) -> str:
+        """The first line of the docstring."""
+        return (inspect.getdoc(self.target) or "").partition("\n")[0]
+
+
+@dataclass(eq=False, repr=False)
+class Player:
+    """A strategy with its arguments. Call it, or call the strategy's methods on it."""
+
+    name: str
+    strategy: Strategy
+    methods: tuple[str, ...]
+    args: tuple[Any, ...] = ()
+    kwargs: Mapping[str, Any] = field(default_factory=dict)
+    number: int = NOBODY
+    """Who answers for a hang inside `call`. A helper has no number: its user answers for it."""
+
+    @functools.cached_property
+    def is_function(self) -> bool:
+        """Whether the strategy is a plain function of the view, with no instance to keep."""
+        target = self.strategy.target
+        if isinstance(target, functools.partial):
+            return not isinstance(target.func, type)
+        return inspect.isroutine(target) or inspect.isroutine(getattr(target, "__wrapped__", None))
+
+    def create(self) -> Any:
+        """A fresh instance; or, for a function, that function with its arguments bound."""
+        target, args, kwargs = self.strategy.target, self.args, self.kwargs
+        if self.is_function:
+            if args:
+                return lambda view: target(view, *args, **kwargs)
+            return functools.partial(target, **kwargs) if kwargs else target
+        if isinstance(target, type | functools.partial):
+            build = functools.partial(target, *args, **kwargs)
+        else:
+            build = functools.partial(copy.deepcopy, target)
+        if self.number == NOBODY:
+            return build()
+        self.strategy.home.enter()
+        with pulse.loading(self.number):
+            return build()
+
+    def call(self, function: Callable[..., T], *args: Any) -> T:
+        """Run this player's code against the clock, with the blame for a hang or a crash."""
+        if self.number == NOBODY:
+            return function(*args)
+        if Home.active is not self.strategy.home:
+            self.strategy.home.enter()
+        cells = pulse.cells
+        cells[BEAT] += 1
+        cells[WHO] = self.number
+        try:
+            return function(*args)
+        finally:
+            cells[WHO] = NOBODY
+
+    def method(self, instance: Any, name: str) -> Callable[..., Any]:
+        """The method `name` of something from `create`. A function is a game's only method."""
+        if callable(instance) and not hasattr(instance, name) and self.methods == (name,):
+            return instance  # type: ignore[no-any-return]
+        return getattr(instance, name)  # type: ignore[no-any-return]
+
+    @functools.cached_property
+    def instance(self) -> Any:
+        """The instance that answers when this player is used as a helper."""
+        return self.create()
+
+    def __call__(self, view: Any) -> Any:
+        if len(self.methods) > 1:
+            raise TypeError(f"call one of the player's methods: {', '.join(self.methods)}")
+        return self.method(self.instance, self.methods[0])(view)
+
+    def __getattr__(self, name: str) -> Any:
+        if (
+            name.startswith("_")
+            or name in ("instance", "is_function")
+            or "strategy" not in vars(self)
+        ):
+            raise AttributeError(name)
+        return self.method(self.instance, name)
+
+    def __repr__(self) -> str:
+        return f"<{self.strategy.game} player {self.name}>"

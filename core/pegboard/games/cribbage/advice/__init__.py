@@ -1,0 +1,1 @@
+"""Positions given by hand, and what a strategy makes of them."""

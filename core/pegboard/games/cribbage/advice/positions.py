@@ -1,0 +1,119 @@
+"""Views of positions given by hand, for trying a strategy out."""
+
+from collections.abc import Mapping, Sequence
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from pegboard.errors import PegboardError, located, quoted
+from pegboard.games.cribbage.advice.sequence import retrace
+from pegboard.games.cribbage.cards import (
+    DEALT,
+    GO,
+    KEPT,
+    MOST_COUNT,
+    NO_CARD,
+    THROWN,
+    USUAL_GOAL,
+    Card,
+    check_goal,
+)
+from pegboard.games.cribbage.notation import Cards, read, read_exactly, settle
+from pegboard.games.cribbage.rows import blank_rows
+from pegboard.games.cribbage.views import LazyGenerator, View
+
+
+def discard_view(
+    hand: Cards,
+    *,
+    is_dealer: bool = False,
+    score: int = 0,
+    opponent_score: int = 0,
+    goal: int = USUAL_GOAL,
+    seed: int = 0,
+) -> View:
+    """What a seat sees when it must discard from six cards."""
+    cards = settle({"hand": read_exactly(hand, DEALT, "the hand")})["hand"]
+    board = _board(score, opponent_score, goal)
+    return _view(seed, board | {"is_dealer": is_dealer, "hand": _codes(cards)})
+
+
+def play_view(
+    kept: Cards,
+    sequence: Cards = (),
+    *,
+    is_dealer: bool = False,
+    starter: Cards | None = None,
+    discards: Cards | None = None,
+    score: int = 0,
+    opponent_score: int = 0,
+    goal: int = USUAL_GOAL,
+    seed: int = 0,
+) -> View:
+    """What a seat that kept four cards sees after both have played `sequence`.
+
+    Who played each card, and the goes, follow from the rules. The scores are those that stand now.
+    """
+    own, typed = read_exactly(kept, KEPT, "the cards kept"), read(sequence)
+    groups = {
+        "starter": read_exactly(starter, 1, "the starter") if starter else [],
+        "discards": read_exactly(discards, THROWN, "the discards") if discards else [],
+    }
+    settle(groups | {"kept": own})
+    settle(groups | {"sequence": typed})
+    with located("the sequence"):
+        play = retrace(own, typed, is_dealer)
+    theirs = [turn.card for turn in play.turns if turn.card and not turn.mine]
+    mine = [turn.card for turn in play.turns if turn.card and turn.mine]
+    cards = settle(groups | {"kept": [*mine, *play.held], "theirs": theirs})
+    played, hand = cards["kept"][: len(mine)], cards["kept"][len(mine) :]
+    next_card = {True: iter(played), False: iter(cards["theirs"])}
+    history = [next(next_card[turn.mine]).code if turn.card else GO for turn in play.turns]
+    known = {
+        "is_dealer": is_dealer,
+        "starter": cards["starter"][0].code if starter else NO_CARD,
+        "hand": _codes(hand),
+        "legal": _codes([card for card in hand if play.count + card.value <= MOST_COUNT]),
+        "discards": _codes(cards["discards"]),
+        "played": _codes(played),
+        "opponent_played": _codes(cards["theirs"]),
+        "pile": [code for code in history[play.lead :] if code != GO],
+        "count": play.count,
+        "opponent_said_go": False in play.said_go,
+        "history": history,
+        "history_mine": [turn.mine for turn in play.turns],
+        "history_count": [turn.count_before for turn in play.turns],
+    }
+    return _view(seed, _board(score, opponent_score, goal) | known)
+
+
+def _board(score: int, opponent_score: int, goal: int) -> dict[str, Any]:
+    board = {"goal": goal, "score": score, "opponent_score": opponent_score}
+    for name, value in board.items():
+        if not isinstance(value, Integral):
+            raise PegboardError(f"{name} must be a whole number, not {quoted(value)}")
+    check_goal(goal)
+    for name in ("score", "opponent_score"):
+        if not 0 <= board[name] < goal:
+            what = name.replace("_", "'s ")
+            raise PegboardError(f"the {what} must be from 0 to {goal - 1}, not {board[name]}")
+    return board
+
+
+def _codes(cards: Sequence[Card]) -> list[int]:
+    return [card.code for card in cards]
+
+
+def _view(seed: int, known: Mapping[str, Any]) -> View:
+    if not isinstance(seed, Integral) or seed < 0:
+        raise PegboardError(f"the seed must be a whole number from 0 up, not {quoted(seed)}")
+    rows = blank_rows(1)
+    rows["key"] = np.random.SeedSequence(seed).generate_state(1, np.uint64)
+    for name, value in known.items():
+        if isinstance(value, list):
+            rows[name][0, : len(value)] = value
+        else:
+            rows[name] = value
+    rows.flags.writeable = False
+    return View(rows[0], LazyGenerator(seed))

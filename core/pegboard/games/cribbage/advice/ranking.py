@@ -1,0 +1,72 @@
+"""Asking a strategy to rank its options in one position."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pegboard
+from pegboard.errors import PegboardError, quoted
+from pegboard.games.cribbage.cards import DEALT, Card, cards_of, spell
+from pegboard.games.cribbage.play.answers import CODES_OF, refusal_of_codes
+from pegboard.games.cribbage.views import View
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+USUAL_ADVISER = "principles"
+
+
+@dataclass(frozen=True)
+class Advice:
+    """What a strategy's `advise_discard(view)` or `advise_play(view)` returns."""
+
+    options: Sequence[Card | Sequence[Card]]
+    """Cards to play or pairs to throw, the best first."""
+    columns: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    """Figures to show, one for each option."""
+    notes: Mapping[str, str] = field(default_factory=dict)
+    """Remarks on the whole choice, by heading."""
+    formats: Mapping[str, str] = field(default_factory=dict)
+    """Format specs for printing columns, such as ".1%"."""
+
+
+def advise(
+    view: View, strategy: Any = USUAL_ADVISER, *, plugins: Iterable[str | Path] = ()
+) -> pd.DataFrame:
+    """A strategy's ranking of the discards or cards in `view`; if it gives none, its choice.
+
+    `attrs` holds the `choice`, and the strategy's `notes` and `formats`.
+    """
+    import pandas as pd
+
+    if not isinstance(view, View):
+        raise PegboardError(
+            f"{quoted(view)} is not a view. Make one with discard_view or play_view."
+        )
+    player = pegboard.player(strategy, game="cribbage", plugins=list(plugins))
+    method = "discard" if len(view.hand) == DEALT else "play"
+    choice = _choice(player.instance, method, view)
+    adviser = getattr(player.instance, f"advise_{method}", None)
+    advice: Advice = adviser(view) if adviser else Advice([choice])
+    options = [[option] if isinstance(option, Card) else option for option in advice.options]
+    table = {method: [spell(sorted(option)) for option in options]}
+    if method == "discard":
+        table["keep"] = [spell(sorted(set(view.hand) - set(option))) for option in options]
+    frame = pd.DataFrame(table | {name: list(column) for name, column in advice.columns.items()})
+    frame.attrs = {
+        "choice": spell(sorted(choice)),
+        "notes": dict(advice.notes),
+        "formats": dict(advice.formats),
+    }
+    return frame
+
+
+def _choice(instance: Any, method: str, view: View) -> tuple[Card, ...]:
+    codes = CODES_OF[method](getattr(instance, method)(view), view)
+    cards, allowed = cards_of(codes), view.hand if method == "discard" else view.legal
+    if len(set(cards) & set(allowed)) < len(codes):
+        raise refusal_of_codes(method, list(codes))
+    return cards

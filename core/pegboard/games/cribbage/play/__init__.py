@@ -1,0 +1,1 @@
+"""Playing cribbage, many games at a time."""

@@ -1,0 +1,64 @@
+"""A replay told the way players call a game."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from pegboard.gamekit.heat import Event
+from pegboard.games.cribbage.calls import itemize_hand, name_play
+from pegboard.games.cribbage.cards import KEPT, MOST_COUNT, Card
+from pegboard.games.cribbage.notation import parse_cards
+
+ACTION_WIDTH = 58
+PLURALS = {"fifteen": "fifteens", "pair": "pairs", "run": "runs"}
+
+
+def narrate(events: Sequence[Event], names: tuple[str, str]) -> Iterator[str]:
+    """The lines of a replay, a paragraph for each deal."""
+    width = max(map(len, names))
+    for number, grouped in groupby(events, key=lambda event: event.round):
+        deal = list(grouped)
+        first, dealer = deal[0], names[deal[1].seat - 1]
+        if number > 1:
+            yield ""
+        standing = f"{names[0]} {first.score_1}, {names[1]} {first.score_2}"
+        yield f"Deal {number}: {dealer} deals. {standing}."
+        for event, action in _actions(deal):
+            points = f"{event.points:+3d}  {event.score_1}-{event.score_2}" * bool(event.points)
+            yield f"  {names[event.seat - 1]:{width}}  {action:{ACTION_WIDTH}}{points}".rstrip()
+
+
+def _actions(deal: Sequence[Event]) -> Iterator[tuple[Event, str]]:
+    pile: list[Card] = []
+    played = 0
+    for event, following in zip(deal, [*deal[1:], None], strict=True):
+        cards = parse_cards(event.detail)
+        if event.event in ("deal", "discard"):
+            yield event, f"{'is dealt' if event.event == 'deal' else 'throws'} {event.detail}"
+        elif event.event == "cut":
+            starter = cards[0]
+            yield event, f"turns up {starter}" + ": his heels" * bool(event.points)
+        elif event.event == "play":
+            pile += cards
+            played += 1
+            count, reasons = sum(card.value for card in pile), ", ".join(name_play(pile))
+            yield event, f"plays {event.detail}, count {count}" + f": {reasons}" * bool(reasons)
+            pile = [] if count == MOST_COUNT else pile
+        elif event.event == "last":
+            pile = []
+            yield event, "takes the last card" if played == 2 * KEPT else "takes the go"
+        elif event.event != "go":
+            shown = _count_of(cards, starter, event.event == "crib")
+            yield event, f"{event.event} {event.detail} with {starter}: {shown}"
+        # A player who takes the go does not say it first.
+        elif following is None or (following.event, following.seat) != ("last", event.seat):
+            yield event, "says go"
+
+
+def _count_of(hand: Sequence[Card], starter: Card, crib: bool) -> str:
+    points: Counter[str] = Counter()
+    for item in itemize_hand(hand, starter, crib):
+        points[item.name] += item.points
+    return (
+        ", ".join(f"{PLURALS.get(name, name)} {sum_}" for name, sum_ in points.items()) or "nothing"
+    )

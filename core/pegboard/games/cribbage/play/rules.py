@@ -1,0 +1,244 @@
+"""The rules, as kernels that move one game from decision to decision."""
+
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pegboard.chance import below, derive
+from pegboard.games.cribbage.cards import (
+    DEALT,
+    DECK,
+    GO,
+    JACK,
+    KEPT,
+    MOST_COUNT,
+    NO_CARD,
+    THROWN,
+)
+from pegboard.games.cribbage.rows import CODE, LONGEST_HISTORY
+from pegboard.games.cribbage.scoring import Codes, card_rank, hand_points, peg_points, rank_value
+from pegboard.runtime.kernels import kernel
+
+State = Any
+States = NDArray[Any]
+
+SEATS = 2
+DECK_SIZE = len(DECK)
+HEELS = 2
+# The history, the cut, up to three points for a go or the last card, and the three counts.
+MOST_EVENTS = LONGEST_HISTORY + 7
+
+
+class Phase(IntEnum):
+    """What a game is waiting for."""
+
+    DEAL = 0
+    DISCARD = 1
+    PLAY = 2
+    OVER = 3
+
+
+class Happening(IntEnum):
+    """The events that the log of a deal holds."""
+
+    CUT = 0
+    PLAY = 1
+    GO = 2
+    LAST = 3
+    HAND = 4
+    CRIB = 5
+
+
+STATE = np.dtype(
+    [
+        ("luck", np.uint64),
+        ("seat_keys", np.uint64, (SEATS,)),
+        ("packed_pile", np.int64),
+        ("goal", np.int32),
+        ("deals", np.int32),
+        ("score", np.int32, (SEATS,)),
+        ("hand_total", np.int32, (SEATS,)),
+        ("crib_total", np.int32, (SEATS,)),
+        ("dealer", np.int64),
+        ("turn", np.int64),
+        ("phase", np.int8),
+        ("count", np.int8),
+        ("starter", CODE),
+        ("hidden_starter", CODE),
+        ("dealt", CODE, (SEATS, DEALT)),
+        ("held", CODE, (SEATS, DEALT)),
+        ("kept", CODE, (SEATS, KEPT)),
+        ("crib", CODE, (SEATS * THROWN,)),
+        ("holding", np.int8, (SEATS,)),
+        ("said_go", np.int8, (SEATS,)),
+        ("moves", np.int8),
+        ("move_card", CODE, (LONGEST_HISTORY,)),
+        ("move_seat", np.int8, (LONGEST_HISTORY,)),
+        ("move_count", np.int8, (LONGEST_HISTORY,)),
+        ("previous_moves", np.int8),
+        ("previous_card", CODE, (LONGEST_HISTORY,)),
+        ("previous_seat", np.int8, (LONGEST_HISTORY,)),
+        ("events", np.int8),
+        ("event_kind", np.int8, (MOST_EVENTS,)),
+        ("event_seat", np.int8, (MOST_EVENTS,)),
+        ("event_points", np.int8, (MOST_EVENTS,)),
+    ],
+    align=True,
+)
+
+
+@kernel
+def deal(state: State, deck: Codes) -> None:
+    """Start the next deal. Each has its own shuffle, and the first seat deals first."""
+    _shuffle(deck, derive(state.luck, state.deals))
+    for seat in range(SEATS):
+        state.holding[seat] = DEALT
+        for place in range(DEALT):
+            state.dealt[seat, place] = state.held[seat, place] = deck[seat * DEALT + place]
+    state.hidden_starter, state.starter = deck[SEATS * DEALT], NO_CARD
+    for place in range(SEATS * THROWN):
+        state.crib[place] = NO_CARD
+    for move in range(state.moves):
+        state.previous_card[move] = state.move_card[move]
+        state.previous_seat[move] = state.move_seat[move]
+    state.previous_moves, state.moves, state.events = state.moves, 0, 0
+    state.dealer = state.deals % SEATS
+    state.deals += 1
+    _restart_count(state)
+    state.phase, state.turn = Phase.DISCARD.value, 1 - state.dealer
+
+
+@kernel
+def _shuffle(deck: Codes, key: np.uint64) -> None:
+    for place in range(DECK_SIZE):
+        deck[place] = place
+    for place in range(SEATS * DEALT + 1):
+        other = place + below(derive(key, place), DECK_SIZE - place)
+        deck[place], deck[other] = deck[other], deck[place]
+
+
+@kernel
+def discard(state: State, first: int, second: int) -> bool:
+    """Lay two cards away for the seat whose turn it is. False if it may not."""
+    seat = state.turn
+    if first == second or not (_holds(state, first) and _holds(state, second)):
+        return False
+    _give_up(state, first)
+    _give_up(state, second)
+    state.crib[THROWN * seat], state.crib[THROWN * seat + 1] = first, second
+    for place in range(KEPT):
+        state.kept[seat, place] = state.held[seat, place]
+    state.turn = 1 - seat
+    if seat == state.dealer:
+        state.phase, state.starter = Phase.PLAY.value, state.hidden_starter
+        _score(state, seat, Happening.CUT, HEELS if card_rank(state.starter) == JACK else 0)
+    return True
+
+
+@kernel
+def play(state: State, card: int) -> bool:
+    """Play a card for the seat whose turn it is, and all that follows. False if it may not."""
+    if not (_holds(state, card) and fits(state, card)):
+        return False
+    seat, rank = state.turn, card_rank(card)
+    _give_up(state, card)
+    _note_move(state, seat, card)
+    _score(state, seat, Happening.PLAY, peg_points(state.packed_pile, state.count, rank))
+    state.packed_pile = 16 * state.packed_pile + rank
+    state.count += rank_value(rank)
+    if state.phase != Phase.OVER:
+        _pass_turn(state, seat)
+    if state.phase != Phase.OVER and state.holding[0] + state.holding[1] == 0:
+        _show(state)
+    return True
+
+
+@kernel
+def fits(state: State, card: int) -> bool:
+    """Whether `card` keeps the count within 31."""
+    return bool(state.count + rank_value(card_rank(card)) <= MOST_COUNT)
+
+
+@kernel
+def _pass_turn(state: State, last: int) -> None:
+    """Find who plays after `last` did, with the goes and the restart on the way."""
+    if state.count < MOST_COUNT:
+        for seat in (1 - last, last):
+            if _can_play(state, seat):
+                state.turn = seat
+                return
+            if state.holding[seat] and not state.said_go[seat]:
+                state.said_go[seat] = True
+                _note_move(state, seat, GO)
+                _score(state, seat, Happening.GO, 0)
+        _score(state, last, Happening.LAST, 1)
+    _restart_count(state)
+    state.turn = 1 - last if state.holding[1 - last] else last
+
+
+@kernel
+def _show(state: State) -> None:
+    state.phase = Phase.DEAL.value
+    dealer = state.dealer
+    for seat in (1 - dealer, dealer):
+        points = hand_points(state.kept[seat], state.starter, False)
+        state.hand_total[seat] += _score(state, seat, Happening.HAND, points)
+        if state.phase == Phase.OVER:
+            return
+    points = hand_points(state.crib, state.starter, True)
+    state.crib_total[dealer] += _score(state, dealer, Happening.CRIB, points)
+
+
+@kernel
+def _score(state: State, seat: int, happening: Happening, points: int) -> int:
+    """Log an event and peg its points. Returns how many fitted on the board."""
+    state.event_kind[state.events] = happening.value
+    state.event_seat[state.events] = seat
+    state.event_points[state.events] = points
+    state.events += 1
+    pegged: int = min(points, state.goal - state.score[seat])
+    state.score[seat] += pegged
+    if state.score[seat] == state.goal:
+        state.phase = Phase.OVER.value
+    return pegged
+
+
+@kernel
+def _note_move(state: State, seat: int, card: int) -> None:
+    state.move_card[state.moves] = card
+    state.move_seat[state.moves] = seat
+    state.move_count[state.moves] = state.count
+    state.moves += 1
+
+
+@kernel
+def _restart_count(state: State) -> None:
+    state.count = state.packed_pile = 0
+    state.said_go[0] = state.said_go[1] = False
+
+
+@kernel
+def _can_play(state: State, seat: int) -> bool:
+    found = False
+    for place in range(state.holding[seat]):
+        found |= fits(state, state.held[seat, place])
+    return found
+
+
+@kernel
+def _holds(state: State, card: int) -> bool:
+    found = False
+    for place in range(state.holding[state.turn]):
+        found |= state.held[state.turn, place] == card
+    return found
+
+
+@kernel
+def _give_up(state: State, card: int) -> None:
+    seat, left = state.turn, 0
+    for place in range(state.holding[seat]):
+        state.held[seat, left] = state.held[seat, place]
+        left += state.held[seat, place] != card
+    state.holding[seat] = left

@@ -1,0 +1,1 @@
+"""Solving Pig: exact chances, best play and mistakes."""

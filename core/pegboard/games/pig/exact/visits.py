@@ -1,0 +1,132 @@
+"""The kernels that follow a solved contest forwards: how often each position comes up."""
+
+import heapq
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pegboard.games.pig.exact.solver import TIE, Contest, steps_for, turn_length, weigh_turn
+from pegboard.games.pig.tabulate.table import HOLD, NO_GOAL, place, scores_at
+from pegboard.runtime.kernels import kernel
+
+MISTAKE = (
+    "cost",
+    "turn",
+    "score",
+    "opponent_score",
+    "turn_total",
+    "move",
+    "should_roll",
+    "arises",
+    "loss",
+)
+
+
+class Visits(NamedTuple):
+    """The mean number of turns in a game that start from each position, each side first in half."""
+
+    counts: NDArray[np.float64]
+    """By side, then by `place`."""
+    by_lead: bool
+    steps: NDArray[Any]
+    reached: NDArray[np.float64]
+    """For the turn last followed, the chance of getting to each turn total."""
+
+
+def count_visits(contest: Contest, shape: tuple[int, ...], by_lead: bool) -> Visits:
+    """Follow the contest's games, into an array that is laid out as `shape` and `by_lead` say."""
+    steps = steps_for(contest)
+    visits = Visits(np.zeros(shape), by_lead, steps, np.zeros(len(steps)))
+    for side in visits.counts:
+        side[place(side.shape, by_lead, 0, 0, 0)] = 0.5
+    (_count_by_rounds if contest.rules.goal == NO_GOAL else _count_to_goal)(contest, visits)
+    return visits
+
+
+@kernel(_nrt=False)
+def _follow_turn(
+    contest: Contest, visits: Visits, side: int, turn: int, score: int, opponent: int
+) -> int:
+    """Fill `visits.steps` and `visits.reached`, and return how much of them is in use."""
+    rules, reached = contest.rules, visits.reached
+    weigh_turn(contest, side, turn, score, opponent, visits.steps)
+    length = turn_length(contest, side, turn, score, opponent)
+    for total in range(length + rules.sides):
+        reached[total] = total == 0
+    for total in range(length):
+        each_face = reached[total] * max(visits.steps[total].move, HOLD) / rules.sides
+        for face in range(1, rules.sides + 1):
+            if face != rules.bust:
+                reached[total + face] += each_face
+    return min(length + rules.sides, rules.goal - score)
+
+
+@kernel(_nrt=False)
+def _pass_on_holds(
+    contest: Contest, visits: Visits, side: int, turn: int, score: int, opponent: int
+) -> None:
+    mine, theirs = visits.counts[side], visits.counts[1 - side]
+    count = mine[place(mine.shape, visits.by_lead, turn, score, opponent)]
+    for total in range(1, _follow_turn(contest, visits, side, turn, score, opponent)):
+        move = visits.steps[total].move
+        if move >= HOLD:
+            after = place(theirs.shape, visits.by_lead, turn + 1, opponent, score + total)
+            theirs[after] += count * visits.reached[total] * (1.0 - move)
+
+
+@kernel(_nrt=False)
+def _count_to_goal(contest: Contest, visits: Visits) -> None:
+    mine, theirs = visits.counts[0, 0], visits.counts[1, 0]
+    for score, other in np.ndindex(mine.shape):
+        first, second = mine[score, other], theirs[other, score]
+        if first or second:
+            _, safe = weigh_turn(contest, 0, 0, score, other, visits.steps)
+            _, their_safe = weigh_turn(contest, 1, 0, other, score, visits.steps)
+            # Busts hand the same scores back and forth until either side gets away.
+            either_safe = safe + their_safe - safe * their_safe
+            mine[score, other] = (first + (1.0 - their_safe) * second) / either_safe
+            theirs[other, score] = (second + (1.0 - safe) * first) / either_safe
+            _pass_on_holds(contest, visits, 0, 0, score, other)
+            _pass_on_holds(contest, visits, 1, 0, other, score)
+
+
+@kernel(_nrt=False)
+def _count_by_rounds(contest: Contest, visits: Visits) -> None:
+    shape = visits.counts[0].shape
+    for turn, side, own, other in np.ndindex((contest.rules.turns, 2, shape[1], shape[2])):
+        count = visits.counts[side, turn, own, other]
+        if count:
+            score, opponent = scores_at(shape, visits.by_lead, own, other)
+            _pass_on_holds(contest, visits, side, turn, score, opponent)
+            after = place(shape, visits.by_lead, turn + 1, opponent, score)
+            visits.counts[1 - side][after] += count * (1.0 - visits.steps[0].safe)
+
+
+@kernel
+def costliest_mistakes(
+    contest: Contest, visits: Visits, optimal: Contest, most: int
+) -> tuple[float, list[Any]]:
+    """What side 0 gives up in all by not playing as `optimal` does, and the worst MISTAKEs."""
+    counts, best = visits.counts[0], np.empty_like(visits.steps)
+    worst = [(0.0, 0, 0, 0, 0, 0.0, True, 0.0, 0.0) for _ in range(0)]  # tells Numba the type
+    total_cost = 0.0
+    for turn, own, other in np.ndindex(counts[: contest.rules.turns].shape):
+        if not counts[turn, own, other]:
+            continue
+        score, opponent = scores_at(counts.shape, visits.by_lead, own, other)
+        _follow_turn(contest, visits, 0, turn, score, opponent)
+        weigh_turn(optimal, 0, turn, score, opponent, best)
+        for total in range(1, turn_length(contest, 0, turn, score, opponent)):
+            move, rolled, held = visits.steps[total].move, best[total].rolled, best[total].held
+            chosen = move * rolled + (1.0 - move) * held if move >= HOLD else 0.0
+            loss = max(rolled, held) - chosen
+            arises = counts[turn, own, other] * visits.reached[total]
+            cost = arises * loss
+            if cost > 0.0 and loss > TIE:
+                total_cost += cost
+                mistake = (cost, turn, score, opponent, total, move, rolled > held, arises, loss)
+                heapq.heappush(worst, mistake)
+                if len(worst) > most:
+                    heapq.heappop(worst)
+    return total_cost, worst

@@ -1,0 +1,1 @@
+"""Playing Pig, many games at a time."""

@@ -1,0 +1,1 @@
+"""Turning a function into a table of its moves."""

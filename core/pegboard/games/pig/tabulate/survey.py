@@ -1,0 +1,217 @@
+"""Turning a function of the view into a table, by asking it once about each position.
+
+Two things keep that cheap. A view notes which of its fields are read, and the table gets no axis
+for the others. And a turn is followed only as far as the function itself would roll.
+"""
+
+import functools
+import hashlib
+import itertools
+import random
+import time
+from array import array
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from pegboard.gamekit.faults import Fault
+from pegboard.gamekit.player import Player
+from pegboard.games.pig.rules import LARGEST_TABULATED_GOAL, Rules, horizon
+from pegboard.games.pig.tabulate.probe import SCORES, TURNS, Asker, NotTabulated, TooSlow, asking
+from pegboard.games.pig.tabulate.table import ASK, ROLL, MoveTable, place
+
+NEGLIGIBLE = 1e-10
+SMALLEST_SAMPLE, LARGEST_SAMPLE = 300, 5_000
+MOST_CELLS = 50_000_000
+SLOW_ANSWER_SECONDS = 0.000_2
+UNASKED_ROW = 0
+
+Start = tuple[int, int, int]
+"""A turn's number, and the two scores at its start."""
+
+
+class Extent(NamedTuple):
+    """How far to go for a table. In play by rounds, scores have no end."""
+
+    rarity: float
+    """Scores that come up less often than this are left out."""
+    positions: int
+    """The most positions that the function is asked about."""
+    seconds: float = float("inf")
+    """How long a slow function is borne with."""
+
+
+FOR_PLAY = Extent(1e-2, 3_000_000, 3.0)
+FOR_SOLVING = Extent(NEGLIGIBLE, 20_000_000)
+
+
+@dataclass(frozen=True)
+class Tabulation:
+    """A function's table, and what was learnt in making it."""
+
+    table: MoveTable
+    digest: str | None
+    """None if a game can leave the table."""
+    reads_scores: bool
+    """Whether the two scores matter to the player, beyond their difference."""
+    cut_short: bool
+    """Whether the extent's number of positions ran out."""
+    failure: Fault | None
+    """The first fault, if the function has any."""
+
+
+def tabulate(player: Player, rules: Rules, extent: Extent = FOR_PLAY) -> Tabulation:
+    """Tabulate a player. Raises NotTabulated, or the player's own InvalidCombination."""
+    if not player.is_function:
+        raise NotTabulated("it is not a plain function")
+    if (rules.goal or 0) > LARGEST_TABULATED_GOAL:
+        raise NotTabulated(f"tables go up to a goal of {LARGEST_TABULATED_GOAL}")
+    with asking(player, rules) as asker:
+        survey = _Survey(asker, extent)
+        while not survey.fill():
+            survey = _Survey(asker, extent)
+        table = survey.table()
+        survey.ask_again(table)
+    open_ended = rules.goal is None and bool(survey.axes & SCORES or (table.moves[1:] == ASK).any())
+    return Tabulation(
+        table,
+        digest=None if open_ended or survey.cut_short else _digest(table),
+        reads_scores=bool(survey.axes & SCORES) and not table.by_lead,
+        cut_short=survey.cut_short,
+        failure=asker.failure,
+    )
+
+
+def _digest(table: MoveTable) -> str:
+    shapes = repr((table.rows.shape, table.moves.shape, table.by_lead)).encode()
+    digest = hashlib.blake2b(shapes, digest_size=16)
+    digest.update(table.rows.data)
+    digest.update(table.moves.data)
+    return digest.hexdigest()
+
+
+def _by_lead(turn: int, leads: range) -> Iterator[Start]:
+    """Each lead with its lowest scores, from which the goal is furthest."""
+    return ((turn, max(lead, 0), max(-lead, 0)) for lead in leads)
+
+
+class _Survey:
+    """One attempt at a table, with an axis for each field that the function has read so far."""
+
+    def __init__(self, asker: Asker, extent: Extent) -> None:
+        self.asker, self.extent, self.rules = asker, extent, asker.rules
+        self.read = asker.fields_read()
+        self.axes = self.read & (SCORES if self.rules.goal else SCORES | TURNS)
+        self.by_lead = self.axes & SCORES == {"lead"}
+        rounds = self.rules.rounds or 0
+        self.longest_turn = self.rules.goal or horizon(self.rules, rounds, NEGLIGIBLE)
+        self.highest = self.rules.goal or horizon(self.rules, rounds, extent.rarity)
+        self.rows = np.full(self._shape(), UNASKED_ROW, np.int32)
+        self.distinct = {array("d", [ASK]).tobytes(): UNASKED_ROW}
+        self.banked = {0}
+        self.starts: list[tuple[int, int, int, int]] = []
+        self.cut_short = False
+        self.since: tuple[float, int] | None = None
+
+    def _shape(self) -> tuple[int, int, int]:
+        turns = 2 * (self.rules.rounds or 0) if self.axes & TURNS else 1
+        # One more than is asked about, to stand for all higher scores.
+        size = self.highest + 1
+        own, other = (
+            size if self.axes & {name, "lead"} else 1 for name in ("score", "opponent_score")
+        )
+        shape = (turns, 2 * size - 1, 1) if self.by_lead else (turns, own, other)
+        if turns * shape[1] * shape[2] > MOST_CELLS:
+            raise NotTabulated(f"its table would have over {MOST_CELLS:,} entries")
+        return shape
+
+    def fill(self) -> bool:
+        """Ask about each turn. Gives up, returning False, if the function reads a new field."""
+        asker, width = self.asker, 1
+        turns = self._turns_to_goal() if self.rules.goal else self._turns_by_rounds()
+        for turn, score, opponent in turns:
+            end = self.longest_turn - score if self.rules.goal else self.longest_turn
+            moves = asker.turn(turn, score, opponent, end)
+            if len(asker.read) > len(self.read):
+                asker.check_chance()
+                return False
+            self._check_pace()
+            if moves[-1] == ASK and "turn_total" not in self.read:
+                moves[-1] = moves[self.rules.safe_faces[0]]
+            row = self.distinct.setdefault(array("d", moves).tobytes(), len(self.distinct))
+            self.rows[place(self.rows.shape, self.by_lead, turn, score, opponent)] = row
+            self.starts.append((turn, score, opponent, row))
+            if len(self.starts).bit_count() == 1:  # often at first, then seldom
+                asker.check_chance()
+            if self.rules.goal is None:
+                self._note_holds(score, moves)
+                width = max(width, len(moves))
+                if asker.asked > self.extent.positions or width * len(self.distinct) > MOST_CELLS:
+                    self.cut_short = True
+                    break
+        return True
+
+    def _check_pace(self) -> None:
+        """Give up on a slow function. The first turn is not timed: it may hold one-off work."""
+        started, asked = self.since = self.since or (time.monotonic(), self.asker.asked)
+        allowed = self.extent.seconds + SLOW_ANSWER_SECONDS * (self.asker.asked - asked)
+        if time.monotonic() - started > allowed:
+            self.asker.check_chance()
+            raise TooSlow("it is too slow to ask about every position. Its answers are remembered")
+
+    def _turns_to_goal(self) -> Iterator[Start]:
+        if self.by_lead:
+            return _by_lead(0, range(1 - self.highest, self.highest))
+        owns, others = (range(min(size, self.highest)) for size in self.rows.shape[1:])
+        return itertools.product([0], owns, others)
+
+    def _turns_by_rounds(self) -> Iterator[Start]:
+        """The turns that are not too rare, and that the player's own holds can lead to."""
+        stages, owns, others = self.rows.shape
+        turns, rarity = 2 * (self.rules.rounds or 0), self.extent.rarity
+        if self.by_lead and stages == 1:
+            yield from _by_lead(0, range(1 - self.highest, self.highest))
+            return
+        asked_up_to: dict[tuple[int, int], int] = {}
+        for turn in range(turns):
+            mine, theirs, both = (
+                horizon(self.rules, taken, rarity) for taken in (turn // 2, (turn + 1) // 2, turn)
+            )
+            if self.by_lead:
+                yield from _by_lead(turn, range(1 - theirs, mine))
+                continue
+            if turn % 2 == 0:  # what is banked in a round counts from the next one
+                scores = sorted(score for score in self.banked if score < min(mine, owns))
+            for score in scores:
+                line, end = (min(turn, stages - 1), score), min(theirs, both - score, others)
+                for opponent in range(asked_up_to.get(line, 0), end):
+                    yield turn, score, opponent
+                asked_up_to[line] = end
+
+    def _note_holds(self, score: int, moves: list[float]) -> None:
+        """In play by rounds, scores that the player never banks are not worth asking about."""
+        self.banked.update(
+            score + total for total in self.asker.totals(moves) if moves[total] < ROLL
+        )
+
+    def table(self) -> MoveTable:
+        """What `fill` found."""
+        return MoveTable.of(self.rows, [np.frombuffer(row) for row in self.distinct], self.by_lead)
+
+    def ask_again(self, table: MoveTable) -> None:
+        """Check a shuffled sample of the answers."""
+        asker, shuffler = self.asker, random.Random(0)
+        size = min(max(asker.asked // 50, SMALLEST_SAMPLE), LARGEST_SAMPLE)
+        totals_of = functools.cache(
+            lambda row: self.asker.totals(table.moves[row, : table.lengths[row]].tolist())
+        )
+        for turn, score, opponent, row in shuffler.choices(self.starts, k=size):
+            if totals := totals_of(row):
+                total = shuffler.choice(totals)
+                changed = asker.move(turn, score, opponent, total) != table.moves[row, total]
+                if changed or len(asker.read) > len(self.read):
+                    asker.check_chance()
+                    raise NotTabulated("it gave two different answers to the same view")
+        asker.check_chance()

@@ -1,0 +1,207 @@
+"""Numba kernels with a cache on disk that cannot go stale.
+
+Numba's own cache watches only the file of a function, and writes its index before its data. Ours
+keeps each signature in one file, with a hash of all that was compiled into it. The private parts
+of Numba that it uses are listed in docs/architecture.md.
+"""
+
+import contextlib
+import functools
+import hashlib
+import itertools
+import pickle
+import re
+import secrets
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, overload
+
+import numba
+from numba.core import event
+
+from pegboard.errors import PegboardError
+from pegboard.provenance.inputs import watcher
+from pegboard.provenance.libraries import checksum, library_at
+from pegboard.provenance.sources import Code, syntax_of
+from pegboard.provenance.values import Value, value_of
+from pegboard.runtime.pulse import COMPILING_NOTICE, Activity, pulse
+from pegboard.terminal import note
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+NO_CACHE_NOTICE = (
+    f"Warning: pegboard cannot cache kernels with Numba {numba.__version__}, so it compiles them "
+    "afresh in every run. Upgrade pegboard, or install an earlier Numba."
+)
+EXTENDS_NUMBA = re.compile(r"numba\.(extending|core|experimental)|\bextending\b")
+SEAL_BYTES = hashlib.sha256().digest_size
+
+
+@overload
+def kernel(function: F, /) -> F: ...
+@overload
+def kernel(**options: Any) -> Callable[[F], F]: ...
+def kernel(function: Any = None, /, **options: Any) -> Any:
+    """`numba.njit`, cached until the function or anything that it uses changes."""
+    if function is None:
+        return functools.partial(kernel, **options)
+    check_compiler()
+    compiled = numba.njit(**options | {"cache": False})(function)
+    try:
+        _KernelCache(compiled)
+    except RuntimeError:  # it has no file, or no folder is writable
+        pass
+    except (AttributeError, ImportError, TypeError):
+        _say_once(NO_CACHE_NOTICE)
+    return compiled
+
+
+def check_compiler() -> None:
+    """Refuse to go on with Numba switched off, since our kernels are not valid plain Python."""
+    if numba.config.DISABLE_JIT:
+        raise PegboardError(
+            "NUMBA_DISABLE_JIT is set, and pegboard's games must be compiled. Unset it. "
+            "To step through a kernel of your own, call its `py_func`."
+        )
+
+
+@functools.cache
+def _say_once(text: str) -> None:
+    note(text)
+
+
+@functools.cache
+def _part_symbols() -> None:
+    """Keep two versions of a kernel, compiled in two processes, from sharing a linker's name."""
+    from numba.core.bytecode import FunctionIdentity
+
+    first = next(FunctionIdentity._unique_ids) + (secrets.randbits(40) << 20)
+    FunctionIdentity._unique_ids = itertools.count(first)
+
+
+class _KernelCache:
+    """Stands in a dispatcher where Numba's `FunctionCache` would."""
+
+    def __init__(self, compiled: Any) -> None:
+        from numba.core.caching import FunctionCache
+        from numba.core.serialize import dumps
+
+        _part_symbols()
+        function = compiled.py_func
+        theirs = FunctionCache(function)
+        self.cache_path = theirs.cache_path
+        self._freeze, self._thaw = theirs._impl.reduce, theirs._impl.rebuild
+        self._can_freeze, self._dumps = theirs._impl.check_cachable, dumps
+        self._compiled, self._built_from = compiled, set[str | None]()
+        name = f"{Path(function.__code__.co_filename).stem}.{function.__name__}"
+        self._name = re.sub(r"[^\w.]", "", name)
+        self._pending: dict[Any, tuple[Path, bytes] | None] = {}
+        compiled._cache, _ = self, compiled._cache  # the second fails if Numba has none
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """The compiled code for `signature`, if the cache can prove it current."""
+        with pulse.doing(Activity.PREPARING):
+            try:
+                context.refresh()
+                entry = self._pending[signature] = self._entry(signature, context.codegen())
+            except AttributeError:
+                _say_once(NO_CACHE_NOTICE)
+                entry = None
+            if entry:
+                with contextlib.suppress(Exception):  # absent, or it names a module that has gone
+                    file, key = entry
+                    contents = file.read_bytes()
+                    if contents[:SEAL_BYTES] == _seal(key, contents[SEAL_BYTES:]):
+                        return self._thaw(context, pickle.loads(contents[SEAL_BYTES:]))
+        if not pulse.supervised:
+            _say_once(COMPILING_NOTICE)
+        return None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        """Keep what was compiled after `load_overload` found nothing."""
+        entry = self._pending.pop(signature, None)
+        if entry is None or not all(map(_is_current, self._value().compiled)):
+            return
+        file, key = entry
+        draft = file.with_suffix(f".{secrets.token_hex(8)}")
+        with contextlib.suppress(Exception):  # a full disk costs only time
+            try:
+                if self._can_freeze(result):
+                    contents = self._dumps(self._freeze(result))
+                    draft.write_bytes(_seal(key, contents) + contents)
+                    draft.replace(file)
+            finally:
+                draft.unlink(missing_ok=True)
+
+    def flush(self) -> None:
+        """Numba calls this before it compiles everything again."""
+        self._built_from.clear()
+
+    def _value(self) -> Value:
+        return value_of(self._compiled, _extensions(self._compiled.py_func), into_pegboard=True)
+
+    def _entry(self, signature: Any, codegen: Any) -> tuple[Path, bytes] | None:
+        """The file for a signature, and the key that it must have. None if there is no telling."""
+        code = self._value().digest
+        self._built_from.add(code)
+        types = value_of(signature, into_pegboard=True).digest
+        if code is None or types is None:
+            return None
+        machine = sys.version, numba.__version__, codegen.magic_tuple()
+        function = self._compiled.py_func
+        slot = checksum(function.__qualname__, types, machine, function.__closure__ and code)
+        file = Path(self.cache_path, f"{self._name}.{slot[:16]}.nbc")
+        return file, checksum(code, types, machine).encode()
+
+
+def _is_current(compiled: Any) -> bool:
+    """False if its constants have changed since it was compiled, or Numba's own cache had it."""
+    cache = getattr(compiled, "_cache", None)
+    if isinstance(cache, _KernelCache):
+        return cache._built_from <= {cache._value().digest}
+    return not compiled.stats.cache_hits
+
+
+def _extensions(function: Any) -> list[object]:
+    """The own modules that may extend Numba for a kernel, as `@overload` does, unnamed by it."""
+    own_file, found = function.__code__.co_filename, list[tuple[Path, str, object]]()
+    for module in () if library_at(own_file) else sys.modules.copy().values():
+        file = getattr(module, "__dict__", {}).get("__file__")
+        if isinstance(file, str) and not library_at(file) and (digest := _extension(file)):
+            held = [item for item in vars(module).items() if not item[0].startswith("__")]
+            found.append((Path(file), digest, held))
+    if found and Path(own_file).is_file():  # only those that its file's imports lead to
+        (code := Code(Path(own_file).parent)).add_file(Path(own_file))
+        found = [one for one in found if one[0] in code.files]
+    return [one[1:] for one in sorted(found, key=lambda one: one[1])]
+
+
+def _extension(file: str) -> str | None:
+    """The digest of a source file, if it uses Numba's means of extension."""
+    try:
+        source = watcher.loaded.get(Path(file)) or Path(file).read_bytes()
+    except OSError:
+        return None
+    mentioned = b"numba" in source and EXTENDS_NUMBA.search(source.decode(errors="replace"))
+    return syntax_of(source).digest if mentioned else None
+
+
+def _seal(key: bytes, contents: bytes) -> bytes:
+    return hashlib.sha256(key + contents).digest()
+
+
+class _CompilingIsNoHang(event.Listener):  # type: ignore[misc]
+    """Gives any Numba function, a plugin's too, time to compile."""
+
+    def __init__(self) -> None:
+        self.outer: list[int] = []
+
+    def on_start(self, _: object) -> None:
+        self.outer.append(pulse.switch(Activity.COMPILING))
+
+    def on_end(self, _: object) -> None:
+        pulse.switch(self.outer.pop())
+
+
+event.register("numba:compile", _CompilingIsNoHang())

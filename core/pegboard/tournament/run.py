@@ -1,0 +1,176 @@
+"""Running a tournament into a store, carrying on from whatever it already holds."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from pegboard.errors import PegboardError, StrategyFault
+from pegboard.execution.blocks import play_blocks
+from pegboard.execution.session import Executor
+from pegboard.execution.stage import PlayerLost
+from pegboard.progress import progress_bar
+from pegboard.results.blocks import Block, FaultRow, Gaps, Played
+from pegboard.results.claim import check_same_contest, clear
+from pegboard.results.inventory import Inventory, IsCurrent
+from pegboard.results.manifest import MANIFEST, Manifest, read_manifest
+from pegboard.results.shards import SET_ASIDE, shards_in
+from pegboard.results.store import Store
+from pegboard.results.tables import fault_details
+from pegboard.results.writer import UNUSABLE, Writer
+from pegboard.terminal import note
+from pegboard.tournament.audit import Audit
+from pegboard.tournament.entries import Entries
+from pegboard.tournament.field import Field
+from pegboard.tournament.records import new_manifest, record_field
+from pegboard.tournament.schedule import Schedule
+
+Enough = Callable[[Played], bool]
+Waiting = tuple[list[Block], Callable[[], list[Played]]]
+
+
+class Tournament:
+    """One run. Nothing in the store is touched until the whole config has passed."""
+
+    def __init__(
+        self, entries: Entries, executor: Executor, store: Store, *, overwrite: bool, progress: bool
+    ) -> None:
+        self._config, self._executor, self._store = entries.config, executor, store
+        self._progress = progress
+        self._forfeiters: set[str] = set()
+        self.manifest: Manifest = new_manifest(entries, store.path)
+        earlier = read_manifest(store) if store.stamp(MANIFEST) else None
+        known = []
+        if earlier and not overwrite:
+            check_same_contest(earlier, self.manifest, store.path)
+            known, self.manifest.files = earlier.config.players, earlier.files
+        self.field = Field(entries, executor.local, known, progress)
+        if not self.field.pairings() and not self.field.withdrawn:
+            where = self._config.at("players")
+            raise PegboardError(f"{where}: a tournament needs at least two players. Add another.")
+        self._names = {one.entrant.number: name for name, one in self.field.members.items()}
+        if self._config.games != self.manifest.config.games:
+            unit = "series" if self._config.series > 1 else "trials"
+            note(
+                f"games is rounded up to {self.manifest.config.games:,}, for whole mirrored {unit}."
+            )
+        self._audit = Audit(self.field, executor)
+        if earlier:
+            earlier.model_copy(update={"complete": False}).save(store)
+            if overwrite:
+                clear(store)
+        self._writer = Writer(store, self.manifest, self.field.fingerprints)
+
+    def play(self, enough: Enough | None = None) -> None:
+        """Play what is missing, or until `enough` says so of a block."""
+        gaps = self._resume()
+        if self._config.on_fault == "stop":
+            for shard in shards_in(self._store):
+                _stop_at(fault_details(shard))
+        pace = {name: one.profile.seconds_a_game for name, one in self.field.members.items()}
+        config = self._config
+        schedule = Schedule(gaps, config.series, pace)
+        with self._bar(gaps) as bar:
+            try:
+                for played in self._results(schedule, bar):
+                    schedule.measured(played.block, played.seconds)
+                    self._audit.hear(played)
+                    self._writer.add(played)
+                    bar.update(played.block.games)
+                    if config.on_fault == "stop":
+                        _stop_at(played.faults)
+                    self._tell_of_forfeits(played.faults)
+                    if enough and enough(played):
+                        self.manifest.config.games = 2 * played.block.stop
+                        break
+            finally:
+                self._writer.save()
+                record_field(self.manifest, self.field, self._store.path)
+
+    def _resume(self) -> Gaps:
+        """Keep the stored games that are provably current, and say what became of the others."""
+        self._audit.review(shards_in(self._store), shards_in(self._store, SET_ASIDE))
+        found = self._settle(self._audit.is_current)
+        for problem in found.problems:
+            note(f"Warning: {self._store.path}: {problem}")
+        if found.unusable:
+            note(f"Moved what cannot be used to {UNUSABLE}/.")
+        if kept := self._total() - found.gaps.games:
+            note(f"Keeping {kept:,} games that were already played.")
+        if outdated := sum(found.outdated.values()):
+            note(f"Moved {outdated:,} games that no longer belong to {SET_ASIDE}/.")
+        if back := self._writer.bring_back(found.gaps, self._audit.is_current):
+            note(f"Brought {back:,} games back from {SET_ASIDE}/.")
+        if self._store.path:
+            self._audit.explain(
+                {name for one, left in found.gaps.left.items() if left for name in one}
+            )
+        return found.gaps
+
+    def _settle(self, is_current: IsCurrent) -> Inventory:
+        self._writer.save()
+        record_field(self.manifest, self.field, self._store.path)
+        return self._writer.settle(self.field.pairings(), is_current)
+
+    def _tell_of_forfeits(self, faults: list[FaultRow]) -> None:
+        """Each player's first, at once: a bug would otherwise pass for weak play."""
+        for row in faults:
+            if row.player not in self._forfeiters:
+                self._forfeiters.add(row.player)
+                note(f"First forfeit: {row.player}: {row.message}")
+
+    def _total(self) -> int:
+        return len(self.field.pairings()) * self.manifest.config.games
+
+    def _bar(self, gaps: Gaps) -> Any:
+        return progress_bar(
+            self._progress,
+            desc=self.manifest.config.game,
+            total=self._total(),
+            initial=self._total() - gaps.games,
+            unit=" games",
+            unit_scale=True,
+            smoothing=0.02,
+        )
+
+    def _results(self, schedule: Schedule, bar: Any) -> Iterator[Played]:
+        """Played blocks in the order of the schedule, with later tasks already under way."""
+        tasks = schedule.tasks()
+        waiting: deque[Waiting] = deque()
+        while True:
+            while len(waiting) < self._executor.window and (task := next(tasks, None)):
+                waiting.append(self._submit(list(filter(schedule.wanted, task))))
+            if not waiting:
+                return
+            blocks, wait = waiting.popleft()
+            try:
+                results = wait()
+            except PlayerLost as lost:
+                self._withdraw(lost, schedule, bar)
+                waiting.appendleft(self._submit(list(filter(schedule.wanted, blocks))))
+            else:
+                yield from (played for played in results if schedule.wanted(played.block))
+
+    def _submit(self, blocks: list[Block]) -> Waiting:
+        members = self.field.members
+        work = [(one, members[one.first].entrant, members[one.second].entrant) for one in blocks]
+        players = {entrant.number for _, *pair in work for entrant in pair}
+        return blocks, self._executor.submit(players, play_blocks, work)
+
+    def _withdraw(self, lost: PlayerLost, schedule: Schedule, bar: Any) -> None:
+        name = self._names[lost.number]
+        if name in self.field.members:
+            schedule.drop(name)
+            try:
+                self.field.withdraw(name, lost.fault)
+            finally:
+                gaps = self._settle(lambda player, _: player != name).gaps
+            bar.total, bar.n = self._total(), self._total() - gaps.games
+
+
+def _stop_at(faults: list[FaultRow]) -> None:
+    if faults:
+        first = min(faults, key=lambda row: row.trial or 0)
+        raise StrategyFault(
+            f"{first.player} faulted in trial {first.trial} of {first.player_1} against "
+            f"{first.player_2}: {first.message}\nIt saw {first.view}\n{first.traceback}".strip()
+        )
