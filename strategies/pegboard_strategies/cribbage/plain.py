@@ -1,13 +1,12 @@
 """The two yardsticks: `random` and `greedy`."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 import pegboard
 from pegboard.chance import below, derive
 from pegboard.games.cribbage import (
+    DEALT,
+    KEPT,
     NO_CARD,
     SPLITS,
     Batch,
@@ -17,12 +16,8 @@ from pegboard.games.cribbage import (
     pack_ranks,
     peg_points,
 )
-from pegboard_strategies.cribbage.common.splits import DEALT, arrange
-
-Rows = NDArray[Any]
-Codes = NDArray[np.int64]
-
-KEPT = 4
+from pegboard_strategies.cribbage.common.splits import arrange
+from pegboard_strategies.cribbage.common.terms import Codes, Records
 
 
 @pegboard.strategy("cribbage", name="random")
@@ -48,7 +43,7 @@ class Greedy(BatchStrategy):
 
 
 @pegboard.kernel
-def _any_two(rows: Rows) -> Codes:
+def _any_two(rows: Records) -> Codes:
     thrown = np.empty((len(rows), 2), np.int64)
     for index, row in enumerate(rows):
         split = below(row.key, len(SPLITS))
@@ -58,7 +53,7 @@ def _any_two(rows: Rows) -> Codes:
 
 
 @pegboard.kernel
-def _any_legal(rows: Rows) -> Codes:
+def _any_legal(rows: Records) -> Codes:
     played = np.empty(len(rows), np.int64)
     for index, row in enumerate(rows):
         choices = 0
@@ -69,7 +64,7 @@ def _any_legal(rows: Rows) -> Codes:
 
 
 @pegboard.kernel
-def _best_mean_hand(rows: Rows) -> Codes:
+def _best_mean_hand(rows: Records) -> Codes:
     thrown = np.empty((len(rows), 2), np.int64)
     cards = np.empty(DEALT, np.int16)
     for index, row in enumerate(rows):
@@ -84,7 +79,7 @@ def _best_mean_hand(rows: Rows) -> Codes:
 
 
 @pegboard.kernel
-def _most_points(rows: Rows) -> Codes:
+def _most_points(rows: Records) -> Codes:
     played = np.empty(len(rows), np.int64)
     for index, row in enumerate(rows):
         pile, best = pack_ranks(row.pile), (-1, np.uint64(0))

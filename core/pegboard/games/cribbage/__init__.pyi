@@ -4,8 +4,10 @@ from .advice.ranking import Advice as Advice
 from .advice.ranking import advise as advise
 from .batch import Batch as Batch
 from .batch import BatchStrategy as BatchStrategy
+from .cards import DEALT as DEALT
 from .cards import DECK as DECK
 from .cards import GO as GO
+from .cards import KEPT as KEPT
 from .cards import NO_CARD as NO_CARD
 from .cards import Card as Card
 from .counting import expected_hand as expected_hand

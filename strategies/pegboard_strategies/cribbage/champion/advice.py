@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pegboard.chance import derive
-from pegboard.games.cribbage import NO_CARD, SPLITS, Advice, Batch, Card, View, expected_hand
+from pegboard.games.cribbage import KEPT, NO_CARD, SPLITS, Advice, Batch, Card, View, expected_hand
 from pegboard_strategies.cribbage.champion.hands import FIRST_KEEP, FIRST_PAIR
-from pegboard_strategies.cribbage.common.terms import CARDS, KEPT, SUITS, Floats, Record
+from pegboard_strategies.cribbage.common.terms import CARDS, SUITS, Floats, Record
 
 COMPLETIONS = 4 * CARDS
 FORMATS = {"win": ".1%", "hand": ".2f", "crib": "+.2f", "pegging": "+.2f"}

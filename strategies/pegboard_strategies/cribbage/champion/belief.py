@@ -3,27 +3,14 @@
 import numpy as np
 
 import pegboard
-from pegboard.games.cribbage import GO, NO_CARD, card_rank, card_suit
-from pegboard_strategies.cribbage.champion import cribs
+from pegboard.games.cribbage import GO, KEPT, NO_CARD, card_rank, card_suit
 from pegboard_strategies.cribbage.champion.habits import chance_of_move
-from pegboard_strategies.cribbage.champion.hands import (
-    EMPTY,
-    FIRST,
-    FIRST_KEEP,
-    KEEPS,
-    ways_to_hold,
-)
+from pegboard_strategies.cribbage.champion.hands import EMPTY, FIRST, FIRST_KEEP, ways_to_hold
 from pegboard_strategies.cribbage.champion.tables import FINISH, OPENING
-from pegboard_strategies.cribbage.common.terms import (
-    KEPT,
-    PASS,
-    SUITS,
-    Codes,
-    Floats,
-    Record,
-    Records,
-    wide,
-)
+from pegboard_strategies.cribbage.champion.terms import PASS
+from pegboard_strategies.cribbage.common.rank_sets import KEEPS, one_of
+from pegboard_strategies.cribbage.common.terms import SUITS, Codes, Floats, Record, Records, wide
+from pegboard_strategies.cribbage.common.unseen import stock_of, stock_of_suit, unseen_in
 
 MOST_MOVES = KEPT + 2
 """Four cards and two goes."""
@@ -44,7 +31,7 @@ BELIEF = np.dtype(
         ("cards", np.int64),
         ("total", np.float64),
         ("flush", np.float64),  # the chance that the four cards are of one suit
-        ("unseen", cribs.UNSEEN),
+        ("unseen", np.int64),
         ("trail", TRAIL),
     ]
 )
@@ -100,8 +87,8 @@ def likeliest_style(tables: Record, evidence: Floats) -> int:
 @pegboard.kernel
 def form_belief(tables: Record, row: Record, style: Record, keeps: bool, belief: Record) -> None:
     """Weigh every hand that the opponent may have left, after `retrace` has followed the deal."""
-    role, unseen = 1 - row.is_dealer, belief.unseen
-    _see_all(row, unseen)
+    belief.unseen = unseen = unseen_in(row)
+    role, stock = 1 - row.is_dealer, stock_of(unseen)
     flush_suits = ALL_SUITS
     for card in row.opponent_played:
         if card != NO_CARD:
@@ -110,7 +97,7 @@ def form_belief(tables: Record, row: Record, style: Record, keeps: bool, belief:
     first, total, flushes = FIRST[belief.cards], 0.0, 0.0
     for hand in range(first, FIRST[belief.cards + 1]):
         belief.weight[hand - first] = 0
-        ways = ways_to_hold(tables.hands[hand], unseen.of_rank)
+        ways = ways_to_hold(tables.hands[hand], stock)
         if ways > 0:
             chance, kept = explain(tables, belief.trail, hand, style)
             keep = belief.keep[hand - first] = kept - FIRST_KEEP
@@ -127,22 +114,14 @@ def form_belief(tables: Record, row: Record, style: Record, keeps: bool, belief:
     belief.total, belief.flush = total, flushes / total
 
 
-@pegboard.kernel
-def _see_all(row: Record, unseen: Record) -> None:
-    cribs.see_nothing(unseen)
-    cribs.see(unseen, row.starter)
-    for place in range(KEPT):
-        cribs.see(unseen, row.hand[place])
-        cribs.see(unseen, row.played[place])
-        cribs.see(unseen, row.opponent_played[place])
-    for card in row.discards:
-        cribs.see(unseen, card)
-
-
 @pegboard.kernel(inline="always")
-def _ways_to_flush(hand: Record, suits: int, unseen: Record) -> float:
+def _ways_to_flush(hand: Record, suits: int, unseen: int) -> float:
+    if hand.repeats:
+        return 0.0
+    held = 0
+    for place in range(hand.size):
+        held += one_of(hand.ranks[place])
     ways = 0
-    if hand.size == 0 or hand.distinct[hand.size - 1] == hand.ranks[hand.size - 1]:  # no pair
-        for suit in range(SUITS):
-            ways += (suits >> suit) & (unseen.rank_bits[suit] & hand.rank_bits == hand.rank_bits)
+    for suit in range(SUITS):
+        ways += (suits >> suit) & (stock_of_suit(unseen, suit) & held == held)
     return float(ways)

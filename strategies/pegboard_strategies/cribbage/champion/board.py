@@ -5,12 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 import pegboard
-from pegboard_strategies.cribbage.common.terms import (
-    GOAL,
-    Floats,
-    Record,
-    wide,
-)
+from pegboard_strategies.cribbage.champion.terms import GOAL
+from pegboard_strategies.cribbage.common.terms import Floats, Record, wide
 
 WIDEST_LEAD = 60
 CRIB_SCORES = 25

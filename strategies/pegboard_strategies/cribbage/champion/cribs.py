@@ -3,77 +3,39 @@
 import numpy as np
 
 import pegboard
-from pegboard.games.cribbage import card_rank, card_suit
-from pegboard_strategies.cribbage.champion.hands import FIRST_PAIR, PAIRS, ways_to_hold
+from pegboard.games.cribbage import DEALT, card_rank, card_suit
+from pegboard_strategies.cribbage.champion.hands import FIRST_PAIR, ways_to_hold
+from pegboard_strategies.cribbage.champion.terms import FLUSH, SHOW_SCORES
+from pegboard_strategies.cribbage.common.rank_sets import PAIRS, slot, stock_size
 from pegboard_strategies.cribbage.common.terms import (
     CARDS,
-    DEALT,
-    FLUSH,
     JACK,
-    MOVES,
-    RANKS,
-    SHOW_SCORES,
-    SUITS,
     Codes,
     Floats,
     Record,
 )
+from pegboard_strategies.cribbage.common.unseen import is_unseen, stock_of_suit
 
 CRIB_FLUSH = FLUSH + 1
 OTHER_CARDS = CARDS - DEALT - 1
-EVERY_RANK = (1 << MOVES) - 2
 
-UNSEEN = np.dtype(
-    [
-        ("cards", np.int64),
-        ("of_rank", np.int64, (MOVES,)),
-        ("of_suit", np.int64, (SUITS,)),
-        ("rank_bits", np.int64, (SUITS,)),  # for each suit, a bit for each unseen rank
-    ]
-)
 EXTRAS = np.dtype([("starters", np.float64), ("nobs", np.float64), ("flushes", np.float64)])
 THROWS = np.dtype([("chance", np.float32, (PAIRS,)), ("of_each_jack", np.float32)])
 
 
 @pegboard.kernel
-def see_nothing(unseen: Record) -> None:
-    """Start from the whole deck."""
-    unseen.cards = CARDS
-    for rank in range(MOVES):
-        unseen.of_rank[rank] = SUITS
-    for suit in range(SUITS):
-        unseen.of_suit[suit], unseen.rank_bits[suit] = RANKS, EVERY_RANK
-
-
-@pegboard.kernel
-def see(unseen: Record, card: int) -> None:
-    """Take a card, or padding, out of the unseen."""
-    if card >= 0:
-        unseen.cards -= 1
-        unseen.of_rank[card_rank(card)] -= 1
-        unseen.of_suit[card_suit(card)] -= 1
-        unseen.rank_bits[card_suit(card)] &= ~(1 << card_rank(card))
-
-
-@pegboard.kernel
-def is_unseen(unseen: Record, rank: int, suit: int) -> bool:
-    """Whether a card may still be anywhere."""
-    return bool(unseen.rank_bits[suit] >> rank & 1)
-
-
-@pegboard.kernel
-def weigh_throws(tables: Record, role: int, of_rank: Codes, throws: Record) -> None:
+def weigh_throws(tables: Record, role: int, stock: int, throws: Record) -> None:
     """Find how likely the player in `role` is to throw each pair of ranks."""
     total = jacks = 0.0
     for pair in range(PAIRS):
         hand = tables.hands[FIRST_PAIR + pair]
-        weight = tables.throws[role, pair] * ways_to_hold(hand, of_rank)
+        weight = tables.throws[role, pair] * ways_to_hold(hand, stock)
         throws.chance[pair] = weight
         total += weight
         jacks += weight * ((hand.ranks[0] == JACK) + (hand.ranks[1] == JACK))
     for pair in range(PAIRS):
         throws.chance[pair] /= total
-    throws.of_each_jack = jacks / total / max(of_rank[JACK], 1)
+    throws.of_each_jack = jacks / total / max(slot(stock, JACK), 1)
 
 
 @pegboard.kernel
@@ -93,9 +55,7 @@ def clear(extras: Record) -> None:
 
 
 @pegboard.kernel
-def add_starter(
-    extras: Record, thrown: Codes, starter: int, unseen: Record, throws: Record
-) -> None:
+def add_starter(extras: Record, thrown: Codes, starter: int, unseen: int, throws: Record) -> None:
     """Add to `extras` one starter, with its chances of bringing the crib nobs and a flush."""
     suit, suited = card_suit(starter), 0
     jack_unseen = card_rank(starter) != JACK and is_unseen(unseen, JACK, suit)
@@ -107,7 +67,7 @@ def add_starter(
     extras.starters += 1
     extras.nobs += nobs
     if suited == len(thrown):
-        left = unseen.of_suit[suit] - is_unseen(unseen, card_rank(starter), suit)
+        left = stock_size(stock_of_suit(unseen, suit)) - is_unseen(unseen, card_rank(starter), suit)
         extras.flushes += left * (left - 1) / (OTHER_CARDS * (OTHER_CARDS - 1))
 
 

@@ -5,25 +5,20 @@ from typing import NamedTuple
 import numpy as np
 
 import pegboard
-from pegboard.games.cribbage import SPLITS, hand_points, mean_hand_points
+from pegboard.games.cribbage import DEALT, KEPT, SPLITS, hand_points, mean_hand_points
 from pegboard_strategies.cribbage.champion import cribs
 from pegboard_strategies.cribbage.champion.board import POINT, Holes, add_over_cribs, holes_of
 from pegboard_strategies.cribbage.champion.hands import ANY_KEEP, FIRST_KEEP, FIRST_PAIR, hand_of
 from pegboard_strategies.cribbage.champion.techniques import Techniques
+from pegboard_strategies.cribbage.champion.terms import GOAL, MOVES, PEG_SCORES, RACE, SHOW_SCORES
+from pegboard_strategies.cribbage.common.rank_sets import FULL_STOCK, one_of, slot
 from pegboard_strategies.cribbage.common.splits import arrange
 from pegboard_strategies.cribbage.common.terms import (
     CARDS,
     DEALER,
-    DEALT,
-    GOAL,
     HEELS,
     JACK,
-    KEPT,
-    MOVES,
-    PEG_SCORES,
-    RACE,
     RANKS,
-    SHOW_SCORES,
     SUITS,
     Codes,
     Floats,
@@ -31,6 +26,7 @@ from pegboard_strategies.cribbage.common.terms import (
     Records,
     wide,
 )
+from pegboard_strategies.cribbage.common.unseen import is_unseen, stock_of, unseen_in
 
 CHOICES = len(SPLITS)
 STARTERS = CARDS - DEALT
@@ -42,8 +38,7 @@ CONTENDING = 1.1
 
 DESK = np.dtype(
     [
-        ("unseen", cribs.UNSEEN),
-        ("throwable", np.int64, (MOVES,)),  # the cards of each rank that the opponent may throw
+        ("unseen", np.int64),
         ("throws", cribs.THROWS, (MOVES,)),  # by the starter's rank
         ("counts", np.float32, (SHOW_SCORES,)),
         ("extras", cribs.EXTRAS, (SUIT_BONUSES,)),
@@ -56,7 +51,7 @@ DESK = np.dtype(
 )
 
 
-class Seating(NamedTuple):
+class Places(NamedTuple):
     """Our role, and the holes of the two roles."""
 
     role: int
@@ -86,7 +81,7 @@ def weigh_discards(
         for split in range(CHOICES):
             if desk.points[split] >= enough:
                 arrange(row.hand, split, desk.cards)
-                chance = _chance_of_winning(tables, _seating(role, holes), uses, desk)
+                chance = _chance_of_winning(tables, _places(role, holes), uses, desk)
                 chances[index, split] = chance + POINT * (desk.points[split] - desk.points[best])
     return chances
 
@@ -108,44 +103,40 @@ def rank_by_points(tables: Record, dealt: Codes, role: int, pegging: bool, desk:
 
 
 @pegboard.kernel
-def _seating(role: int, holes: Holes) -> Seating:
+def _places(role: int, holes: Holes) -> Places:
     if role == DEALER:
-        return Seating(role, holes.opponent, holes.own)
-    return Seating(role, holes.own, holes.opponent)
+        return Places(role, holes.opponent, holes.own)
+    return Places(role, holes.own, holes.opponent)
 
 
 @pegboard.kernel
 def _look_at_the_deal(tables: Record, row: Record, knows_cards: bool, desk: Record) -> None:
     """Find what is unseen, and with each starter what the opponent may throw."""
-    cribs.see_nothing(desk.unseen)
-    for card in row.hand:
-        cribs.see(desk.unseen, card)
-    for rank in range(MOVES):
-        desk.throwable[rank] = desk.unseen.of_rank[rank] if knows_cards else SUITS
+    desk.unseen = unseen_in(row)
+    throwable = stock_of(desk.unseen) if knows_cards else FULL_STOCK
     for starter in range(1, RANKS + 1):
-        if desk.unseen.of_rank[starter]:
-            desk.throwable[starter] -= 1
-            cribs.weigh_throws(tables, 1 - row.is_dealer, desk.throwable, desk.throws[starter])
-            desk.throwable[starter] += 1
+        if slot(desk.unseen, starter):
+            stock = throwable - one_of(starter)
+            cribs.weigh_throws(tables, 1 - row.is_dealer, stock, desk.throws[starter])
 
 
 @pegboard.kernel
-def _chance_of_winning(tables: Record, seating: Seating, uses: Techniques, desk: Record) -> float:
+def _chance_of_winning(tables: Record, places: Places, uses: Techniques, desk: Record) -> float:
     """Our chance with the split in `desk.cards`, over every starter, crib, hand and pegging."""
     desk.chance.fill(0)
     for starter in range(1, RANKS + 1):
-        if desk.unseen.of_rank[starter]:
-            _add_starter(tables, seating, starter, uses.crib, desk)
+        if slot(desk.unseen, starter):
+            _add_starter(tables, places, starter, uses.crib, desk)
     keep = hand_of(tables, desk.cards[:KEPT]) - FIRST_KEEP if uses.pegging else ANY_KEEP
-    jacks = desk.unseen.of_rank[JACK]
-    heels = Seating(seating.role, seating.pone, seating.dealer + HEELS)
-    dealers = _over_pegging(tables, seating, keep, desk.chance[0], STARTERS - jacks)
+    jacks = slot(stock_of(desk.unseen), JACK)
+    heels = Places(places.role, places.pone, places.dealer + HEELS)
+    dealers = _over_pegging(tables, places, keep, desk.chance[0], STARTERS - jacks)
     dealers += _over_pegging(tables, heels, keep, desk.chance[1], jacks)
-    return dealers / STARTERS if seating.role == DEALER else 1 - dealers / STARTERS
+    return dealers / STARTERS if places.role == DEALER else 1 - dealers / STARTERS
 
 
 @pegboard.kernel
-def _add_starter(tables: Record, seating: Seating, starter: int, suits: bool, desk: Record) -> None:
+def _add_starter(tables: Record, places: Places, starter: int, suits: bool, desk: Record) -> None:
     """For each amount pegged, add the dealer's chance with each unseen starter of one rank."""
     thrown, throws = desk.cards[KEPT:], desk.throws[starter]
     cribs.count_ranks(tables, hand_of(tables, thrown), starter, throws, desk.counts)
@@ -153,19 +144,19 @@ def _add_starter(tables: Record, seating: Seating, starter: int, suits: bool, de
         cribs.clear(extras)
     on_ranks = tables.shows[starter, hand_of(tables, desk.cards[:KEPT]) - FIRST_KEEP]
     for suit in range(SUITS):
-        if cribs.is_unseen(desk.unseen, starter, suit):
+        if is_unseen(desk.unseen, starter, suit):
             card = SUITS * (starter - 1) + suit
             bonus = hand_points(desk.cards, card, False) - on_ranks
             cribs.add_starter(desk.extras[bonus], thrown, card, desk.unseen, throws)
     heels = starter == JACK
-    chance = tables.before_opposing_show[seating.role, starter]
+    chance = tables.before_opposing_show[places.role, starter]
     for bonus in range(SUIT_BONUSES):
         if desk.extras[bonus].starters:
             if not suits:
                 desk.extras[bonus].flushes = 0
             cribs.count_crib(desk.counts, desk.extras[bonus], desk.cribs)
-            pone, dealer = seating.pone, seating.dealer + HEELS * heels
-            if seating.role == DEALER:
+            pone, dealer = places.pone, places.dealer + HEELS * heels
+            if places.role == DEALER:
                 dealer += on_ranks + bonus
             else:
                 pone += on_ranks + bonus
@@ -174,13 +165,13 @@ def _add_starter(tables: Record, seating: Seating, starter: int, suits: bool, de
 
 @pegboard.kernel
 def _over_pegging(
-    tables: Record, seating: Seating, keep: int, chance: Floats, starters: int
+    tables: Record, places: Places, keep: int, chance: Floats, starters: int
 ) -> float:
     """The dealer's chance summed over `starters`. Whoever pegs out first wins before the show."""
-    pone_need, dealer_need = GOAL - seating.pone, GOAL - seating.dealer
+    pone_need, dealer_need = GOAL - places.pone, GOAL - places.dealer
     if dealer_need <= 0:
         return float(starters)
-    race = tables.dealer_out_first[seating.role, keep]
+    race = tables.dealer_out_first[places.role, keep]
     dealer_first = race[min(pone_need, RACE) - 1, min(dealer_need, RACE) - 1] / 255
     total = 0.0
     for pone in range(PEG_SCORES):
@@ -189,5 +180,5 @@ def _over_pegging(
                 wins = starters * (dealer_first if pone >= pone_need else 1.0)
             else:
                 wins = 0.0 if pone >= pone_need else chance[pone, dealer]
-            total += tables.pegging[seating.role, keep, pone, dealer] * wins
+            total += tables.pegging[places.role, keep, pone, dealer] * wins
     return total

@@ -6,7 +6,8 @@ import numpy as np
 
 import pegboard
 from pegboard_strategies.cribbage.champion.styles import BYTE
-from pegboard_strategies.cribbage.common.terms import OUTLOOK_UNIT, PASS, Floats, Record, wide
+from pegboard_strategies.cribbage.champion.terms import OUTLOOK_UNIT, PASS
+from pegboard_strategies.cribbage.common.terms import Floats, Record, wide
 
 SLIP = 0.01
 """The share of moves put down to chance, so that no choice rules a hand out."""

@@ -24,7 +24,8 @@ from pegboard_strategies.cribbage.champion.stakes import set_stakes
 from pegboard_strategies.cribbage.champion.styles import ERRATIC, SOUND
 from pegboard_strategies.cribbage.champion.tables import OPENING
 from pegboard_strategies.cribbage.champion.techniques import Techniques
-from pegboard_strategies.cribbage.common.terms import MOVES, Floats, Record, Records, wide
+from pegboard_strategies.cribbage.champion.terms import MOVES
+from pegboard_strategies.cribbage.common.terms import Floats, Record, Records, wide
 
 TICKETS = (512, 512, 512, 160, 160)
 """By the cards that the opponent holds. With few there are few lines, so tickets come cheap."""

@@ -6,15 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 import pegboard
-from pegboard.games.cribbage import SPLITS, Advice, Batch, BatchStrategy, View
-from pegboard_strategies.cribbage.champion import advice as advising
-from pegboard_strategies.cribbage.champion import discard as discarding
-from pegboard_strategies.cribbage.champion import pegging
+from pegboard.games.cribbage import KEPT, SPLITS, Advice, Batch, BatchStrategy, View
+from pegboard_strategies.cribbage.champion import advice, discard, pegging
 from pegboard_strategies.cribbage.champion.belief import TRAIL, note_styles
 from pegboard_strategies.cribbage.champion.styles import STYLE_COUNT
 from pegboard_strategies.cribbage.champion.tables import shipped_tables
 from pegboard_strategies.cribbage.champion.techniques import Techniques
-from pegboard_strategies.cribbage.common.terms import KEPT, SUITS, Floats, Record
+from pegboard_strategies.cribbage.common.terms import SUITS, Floats, Record
 
 LEAST_EFFORT, MOST_EFFORT = 0.1, 30
 
@@ -63,21 +61,21 @@ class Champion(BatchStrategy):
         batch = self.batch_of(view)
         chosen = int(self._discard_chances(batch, every=False).argmax())
         chances = self._discard_chances(batch, every=True)[0]
-        return advising.discard_advice(shipped_tables(), view, chances, chosen)
+        return advice.discard_advice(shipped_tables(), view, chances, chosen)
 
     def advise_play(self, view: View) -> Advice:
         """The legal cards, each with its chance of winning the game."""
-        return advising.play_advice(view, self._play_chances(self.batch_of(view), every=True)[0])
+        return advice.play_advice(view, self._play_chances(self.batch_of(view), every=True)[0])
 
     def _discard_chances(self, batch: Batch, *, every: bool) -> Floats:
-        desk = np.zeros(1, discarding.DESK)[0]
-        return discarding.weigh_discards(shipped_tables(), batch.rows, self._uses, desk, every)
+        desk = np.zeros(1, discard.DESK)[0]
+        return discard.weigh_discards(shipped_tables(), batch.rows, self._uses, desk, every)
 
     def _play_chances(self, batch: Batch, *, every: bool) -> Floats:
-        tables, incomplete = shipped_tables(), advising.is_incomplete(batch)
+        tables, incomplete = shipped_tables(), advice.is_incomplete(batch)
         if not incomplete.any():
             return pegging.weigh_plays(tables, batch.rows, batch.memory, self._uses, _desk(), every)
-        rows = (advising.completions(tables, batch, index) for index in range(len(batch)))
+        rows = (advice.completions(tables, batch, index) for index in range(len(batch)))
         return np.array([self._play_chances(copies, every=every).mean(axis=0) for copies in rows])
 
 

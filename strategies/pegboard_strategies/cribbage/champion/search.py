@@ -12,17 +12,19 @@ import numpy as np
 
 import pegboard
 from pegboard.chance import uniform
-from pegboard.games.cribbage import card_rank
+from pegboard.games.cribbage import KEPT, card_rank
 from pegboard_strategies.cribbage.champion.habits import (
     Stance,
     best_move,
     list_odds,
 )
-from pegboard_strategies.cribbage.champion.hands import FIRST, KEEPS, hand_of
+from pegboard_strategies.cribbage.champion.hands import FIRST, hand_of
 from pegboard_strategies.cribbage.champion.stakes import STAKES, chance_after
 from pegboard_strategies.cribbage.champion.styles import MOST_POINTS
 from pegboard_strategies.cribbage.champion.tables import FINISH
-from pegboard_strategies.cribbage.common.terms import KEPT, MOVES, NO_RANK, PASS, Record, wide
+from pegboard_strategies.cribbage.champion.terms import MOVES, NO_RANK, PASS
+from pegboard_strategies.cribbage.common.rank_sets import KEEPS
+from pegboard_strategies.cribbage.common.terms import Record, wide
 
 MOST_TICKETS = 4096
 # No ticket is in more nodes than this: twelve moves deep, in six orders of our three other cards.

@@ -3,20 +3,14 @@
 import numpy as np
 
 import pegboard
-from pegboard.games.cribbage import NO_CARD, card_rank, card_suit, hand_points
+from pegboard.games.cribbage import KEPT, NO_CARD, card_rank, card_suit, hand_points
 from pegboard_strategies.cribbage.champion import cribs
 from pegboard_strategies.cribbage.champion.board import POINT, Holes, add_over_cribs
 from pegboard_strategies.cribbage.champion.hands import hand_of
-from pegboard_strategies.cribbage.common.terms import (
-    FLUSH,
-    GOAL,
-    JACK,
-    KEPT,
-    PEG_SCORES,
-    SHOW_SCORES,
-    Record,
-    wide,
-)
+from pegboard_strategies.cribbage.champion.terms import FLUSH, GOAL, PEG_SCORES, SHOW_SCORES
+from pegboard_strategies.cribbage.common.rank_sets import stock_size
+from pegboard_strategies.cribbage.common.terms import JACK, Record, wide
+from pegboard_strategies.cribbage.common.unseen import is_unseen, stock_of
 
 BLOCKS = 3
 GAINS = BLOCKS * PEG_SCORES
@@ -94,9 +88,9 @@ def _own_show(row: Record, stakes: Record) -> int:
 
 
 @pegboard.kernel
-def _count_crib(tables: Record, row: Record, unseen: Record, stakes: Record) -> None:
+def _count_crib(tables: Record, row: Record, unseen: int, stakes: Record) -> None:
     starter, throws = card_rank(row.starter), stakes.throws
-    cribs.weigh_throws(tables, 1 - row.is_dealer, unseen.of_rank, throws)
+    cribs.weigh_throws(tables, 1 - row.is_dealer, stock_of(unseen), throws)
     cribs.count_ranks(tables, hand_of(tables, row.discards), starter, throws, stakes.counts)
     cribs.clear(stakes.extras)
     cribs.add_starter(stakes.extras, row.discards, wide(row.starter), unseen, throws)
@@ -110,4 +104,4 @@ def _opposing_nobs(row: Record, belief: Record) -> float:
         if card != NO_CARD and card_rank(card) == JACK and card_suit(card) == suit:
             return 1.0
     unseen = belief.unseen
-    return belief.cards / unseen.cards if cribs.is_unseen(unseen, JACK, suit) else 0.0
+    return belief.cards / stock_size(stock_of(unseen)) if is_unseen(unseen, JACK, suit) else 0.0

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pegboard_strategies.cribbage.common.terms import OUTLOOK_UNIT, RISK_UNIT, Records
+from pegboard_strategies.cribbage.champion.terms import OUTLOOK_UNIT, RISK_UNIT
+from pegboard_strategies.cribbage.common.terms import Records
 
 BYTE = 256
 ILLEGAL = BYTE - 1

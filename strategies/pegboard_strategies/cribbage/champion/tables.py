@@ -10,18 +10,8 @@ from numpy.typing import NDArray
 import pegboard
 from pegboard_strategies.cribbage.champion.hands import FIRST, FIRST_KEEP, FIRST_PAIR, list_hands
 from pegboard_strategies.cribbage.champion.styles import ILLEGAL, tabulate_styles
-from pegboard_strategies.cribbage.common.terms import (
-    DEALER,
-    GOAL,
-    PASS,
-    PONE,
-    RISK_UNIT,
-    ROLES,
-    SHOW_SCORES,
-    Floats,
-    Record,
-    Records,
-)
+from pegboard_strategies.cribbage.champion.terms import GOAL, PASS, RISK_UNIT, SHOW_SCORES
+from pegboard_strategies.cribbage.common.terms import DEALER, PONE, ROLES, Floats, Record, Records
 
 Arrays = dict[str, NDArray[Any]]
 

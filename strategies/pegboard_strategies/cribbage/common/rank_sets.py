@@ -6,21 +6,19 @@ many cards of it there are.
 
 import math
 from itertools import combinations_with_replacement
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 import pegboard
-from pegboard.games.cribbage import card_rank
+from pegboard.games.cribbage import KEPT, card_rank
+from pegboard_strategies.cribbage.common.terms import RANKS, SUITS, Codes
 
-RANKS = 13
-SUITS = 4
-KEPT = 4
-DEALT = 6
 SLOT_BITS = 4
 SLOT_MASK = 0xF
-RANK_SETS = math.comb(RANKS + KEPT - 1, KEPT)
+SETS_OF = np.array([math.comb(RANKS + size - 1, size) for size in range(KEPT + 1)])
+"""The number of rank sets of each size."""
+PAIRS, KEEPS = int(SETS_OF[2]), int(SETS_OF[KEPT])
 FULL_STOCK = sum(SUITS << SLOT_BITS * rank for rank in range(1, RANKS + 1))
 BINOMIALS = np.array([[math.comb(n, k) for k in range(KEPT + 1)] for n in range(RANKS + KEPT)])
 
@@ -44,7 +42,7 @@ def one_of(rank: int) -> int:
 
 
 @pegboard.kernel
-def hand_of(cards: NDArray[Any]) -> int:
+def hand_of(cards: Codes) -> int:
     """The hand of the first four of `cards`, each in the slot of its place."""
     hand = 0
     for place in range(KEPT):
@@ -82,18 +80,40 @@ def stock_size(stock: int) -> int:
 
 @pegboard.kernel
 def set_index(hand: int) -> int:
-    """A hand's number among the rank sets of its size, whatever the order of its slots."""
-    index = 0
+    """A hand's number among the rank sets of its size, in dictionary order, whatever its slots."""
+    later = 0
     for place in range(KEPT):
-        rank, lower = slot(hand, place), 0
+        rank, higher = slot(hand, place), 0
         for other in range(KEPT):
-            lower += 0 < slot(hand, other) < rank + (other < place)
+            higher += slot(hand, other) > rank - (other < place)
         if rank:
-            index += BINOMIALS[rank - 1 + lower, lower + 1]
-    return index
+            later += BINOMIALS[RANKS - rank + higher, higher + 1]
+    return int(SETS_OF[size_of(hand)]) - 1 - later
 
 
 def all_hands(size: int) -> NDArray[np.int64]:
     """Every rank set of `size` cards as a hand with rising slots, in the order of `set_index`."""
-    sets = sorted(combinations_with_replacement(range(1, RANKS + 1), size), key=lambda s: s[::-1])
+    sets = combinations_with_replacement(range(1, RANKS + 1), size)
     return np.array([sum(rank << SLOT_BITS * at for at, rank in enumerate(s)) for s in sets])
+
+
+def slots_of(hands: Codes) -> Codes:
+    """The four slots of each hand."""
+    return np.asarray(hands[:, None] >> SLOT_BITS * np.arange(KEPT) & SLOT_MASK)
+
+
+def repeats_in(hands: Codes) -> tuple[Codes, Codes]:
+    """For each hand: by slot, the earlier slots of that rank; and the orders of equal ranks."""
+    ranks = slots_of(hands)
+    alike = (ranks[:, :, None] == ranks[:, None, :]) & (ranks[:, :, None] > 0)
+    repeats = np.tril(alike, -1).sum(axis=-1)
+    return (repeats << SLOT_BITS * np.arange(KEPT)).sum(axis=-1), (repeats + 1).prod(axis=-1)
+
+
+@pegboard.kernel(inline="always")
+def ways_to_draw(hand: int, repeats: int, stock: int) -> int:
+    """In how many ways `stock` can fill a hand's slots. Each holding comes once for each order."""
+    ways, stock = 1, stock | one_of(0)  # there is one way to fill an empty slot
+    for index in range(KEPT):
+        ways *= slot(stock, slot(hand, index)) - slot(repeats, index)
+    return ways

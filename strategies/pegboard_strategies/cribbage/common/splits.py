@@ -5,9 +5,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 import pegboard
-from pegboard.games.cribbage import SPLITS
-
-DEALT = SPLITS.shape[1]
+from pegboard.games.cribbage import DEALT, SPLITS
 
 
 @pegboard.kernel(inline="always")

@@ -4,15 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pegboard.games.cribbage import DECK, NO_CARD, SPLITS, Advice, Batch
-from pegboard_strategies.cribbage.common.rank_sets import KEPT
+from pegboard.games.cribbage import DECK, KEPT, NO_CARD, SPLITS, Advice, Batch
 from pegboard_strategies.cribbage.principles import end_game
 from pegboard_strategies.cribbage.principles.aims import worth_in_play
 from pegboard_strategies.cribbage.principles.board_position import aim_for_play
 from pegboard_strategies.cribbage.principles.discard import APPRAISAL, Appraisals, appraise_row
 from pegboard_strategies.cribbage.principles.look_ahead import rest_of_play
 from pegboard_strategies.cribbage.principles.piles import points_of
-from pegboard_strategies.cribbage.principles.play import Turn, outlook_for, play_all
+from pegboard_strategies.cribbage.principles.play import Choice, outlook_for, play_all
 from pegboard_strategies.cribbage.principles.position import position_of
 from pegboard_strategies.cribbage.principles.switches import NAMES, Settings, Switches, without
 from pegboard_strategies.cribbage.principles.tables import (
@@ -71,7 +70,7 @@ def explain_play(batch: Batch, settings: Settings, learned: Learned, lookups: Lo
 
     position = position_of(row, lookups.moves)
     aim = aim_for_play(settings.on, learned, position)
-    outlook = outlook_for(row, Turn(position, batch.memory[0], settings, lookups), aim)
+    outlook = outlook_for(row, Choice(position, batch.memory[0], settings, lookups), aim)
     figures = {}
     for index, code in enumerate(row["hand"]):
         if code != NO_CARD and code in row["legal"]:

@@ -6,17 +6,11 @@ Each gives the worth of the card in slot `index`; more is better.
 from typing import NamedTuple
 
 import pegboard
+from pegboard_strategies.cribbage.common.terms import Floats
 from pegboard_strategies.cribbage.principles.look_ahead import Model, rest_of_play, this_turn
 from pegboard_strategies.cribbage.principles.position import Belief, Position
 from pegboard_strategies.cribbage.principles.switches import Switches
-from pegboard_strategies.cribbage.principles.tables import (
-    ATTACK,
-    DEFEND,
-    OPPONENT,
-    OWN,
-    Floats,
-    Lookups,
-)
+from pegboard_strategies.cribbage.principles.tables import ATTACK, DEFEND, OPPONENT, OWN, Lookups
 
 
 class Outlook(NamedTuple):

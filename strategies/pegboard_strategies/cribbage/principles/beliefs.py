@@ -3,16 +3,11 @@
 import numpy as np
 
 import pegboard
-from pegboard_strategies.cribbage.common.rank_sets import (
-    FULL_STOCK,
-    KEPT,
-    one_of,
-    size_of,
-    slot,
-)
+from pegboard_strategies.cribbage.common.rank_sets import FULL_STOCK, size_of, ways_to_draw
+from pegboard_strategies.cribbage.common.terms import Record
 from pegboard_strategies.cribbage.principles.exclusion import exclude_lost_hands, exclusion
 from pegboard_strategies.cribbage.principles.inference import inference
-from pegboard_strategies.cribbage.principles.position import HOLDING, Belief, Position, Row
+from pegboard_strategies.cribbage.principles.position import HOLDING, Belief, Position
 from pegboard_strategies.cribbage.principles.scope import scope
 from pegboard_strategies.cribbage.principles.switches import Settings
 from pegboard_strategies.cribbage.principles.tables import Lookups, completions
@@ -20,7 +15,7 @@ from pegboard_strategies.cribbage.principles.tables import Lookups, completions
 
 @pegboard.kernel
 def believe(
-    row: Row, position: Position, settings: Settings, lookups: Lookups, all_kept_hands: bool
+    row: Record, position: Position, settings: Settings, lookups: Lookups, all_kept_hands: bool
 ) -> Belief:
     """The hands that the opponent may have left. `all_kept_hands` overrides scope."""
     on = settings.on
@@ -38,12 +33,9 @@ def possible_hands(lookups: Lookups, position: Position, stock: int, as_kept: bo
     """Each hand that `stock` can make, by its count of cards and, if so asked, how it is liked."""
     played = position.opponent_played
     candidates = completions(lookups, 1 - position.role, played, size_of(played))
-    stock |= one_of(0)  # there is one way to fill an empty slot
     belief, found = np.empty(len(candidates), HOLDING), 0
     for candidate in candidates:
-        ways = 1
-        for index in range(KEPT):
-            ways *= slot(stock, slot(candidate.hand, index)) - slot(candidate.repeats, index)
+        ways = ways_to_draw(candidate.hand, candidate.repeats, stock)
         holding = belief[found]
         holding.hand, holding.kept, holding.place = candidate.hand, candidate.kept, candidate.place
         holding.weight = ways * candidate.symmetry * (candidate.liking if as_kept else 1.0)

@@ -1,7 +1,8 @@
 """Board position: which aim serves at these scores."""
 
 import pegboard
-from pegboard_strategies.cribbage.common.rank_sets import KEPT, size_of
+from pegboard.games.cribbage import KEPT
+from pegboard_strategies.cribbage.common.rank_sets import size_of
 from pegboard_strategies.cribbage.principles.position import Position
 from pegboard_strategies.cribbage.principles.switches import Switches
 from pegboard_strategies.cribbage.principles.tables import AIMS, NO_AIM, Learned

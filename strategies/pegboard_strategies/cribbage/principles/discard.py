@@ -7,21 +7,17 @@ from numpy.typing import NDArray
 
 import pegboard
 from pegboard.chance import derive, uniform
-from pegboard.games.cribbage import SPLITS
-from pegboard_strategies.cribbage.common.rank_sets import DEALT, KEPT, hand_of, set_index
+from pegboard.games.cribbage import DEALT, KEPT, SPLITS
+from pegboard_strategies.cribbage.common.rank_sets import hand_of, set_index
 from pegboard_strategies.cribbage.common.splits import arrange
+from pegboard_strategies.cribbage.common.terms import DEALER, PONE, Codes, Record
 from pegboard_strategies.cribbage.principles.aims import pegging_term
 from pegboard_strategies.cribbage.principles.board_position import aim_for_discard
 from pegboard_strategies.cribbage.principles.end_game import NO_END, Race, chance_in_race, find_race
-from pegboard_strategies.cribbage.principles.expectation import (
-    Cards,
-    expectation,
-    without_expectation,
-)
+from pegboard_strategies.cribbage.principles.expectation import expectation, without_expectation
 from pegboard_strategies.cribbage.principles.game_theory import Memory, learn
-from pegboard_strategies.cribbage.principles.position import Row
 from pegboard_strategies.cribbage.principles.switches import Switches
-from pegboard_strategies.cribbage.principles.tables import DEALER, NO_AIM, PONE, Learned
+from pegboard_strategies.cribbage.principles.tables import NO_AIM, Learned
 
 Appraisals = NDArray[Any]
 
@@ -52,7 +48,7 @@ def discard_all(
 
 
 @pegboard.kernel
-def appraise_row(row: Row, on: Switches, learned: Learned, into: Appraisals) -> tuple[int, int]:
+def appraise_row(row: Record, on: Switches, learned: Learned, into: Appraisals) -> tuple[int, int]:
     """Appraise the 15 discards of a row. Returns the aim, and the end being raced for."""
     role = DEALER if row.is_dealer else PONE
     need, opponent_need = row.goal - row.score, row.goal - row.opponent_score
@@ -68,7 +64,7 @@ def appraise_row(row: Row, on: Switches, learned: Learned, into: Appraisals) -> 
 
 
 @pegboard.kernel(inline="always")
-def appraise(cards: Cards, on: Switches, learned: Learned, aim: int, race: Race, into: Any) -> None:
+def appraise(cards: Codes, on: Switches, learned: Learned, aim: int, race: Race, into: Any) -> None:
     """Appraise keeping the first four of `cards` and throwing the last two."""
     role = race.role
     hand, crib = (

@@ -3,25 +3,11 @@
 from typing import NamedTuple
 
 import pegboard
-from pegboard.games.cribbage import hand_points
-from pegboard_strategies.cribbage.common.rank_sets import (
-    DEALT,
-    RANKS,
-    SUITS,
-    hand_of,
-    set_index,
-)
-from pegboard_strategies.cribbage.principles.expectation import Cards
+from pegboard.games.cribbage import DEALT, hand_points
+from pegboard_strategies.cribbage.common.rank_sets import hand_of, set_index
+from pegboard_strategies.cribbage.common.terms import DEALER, PONE, RANKS, SUITS, Codes, Floats
 from pegboard_strategies.cribbage.principles.switches import Switches
-from pegboard_strategies.cribbage.principles.tables import (
-    DEALER,
-    MOST_PEGGED,
-    OPPONENT,
-    OWN,
-    PONE,
-    Floats,
-    Learned,
-)
+from pegboard_strategies.cribbage.principles.tables import MOST_PEGGED, OPPONENT, OWN, Learned
 
 NO_END, WINNING, ESCAPING_SKUNK, SKUNKING = range(4)
 SKUNK_LINE = 30
@@ -74,7 +60,7 @@ def latency(on: Switches, learned: Learned, role: int, kept: int) -> Floats:
 
 
 @pegboard.kernel
-def chance_in_race(on: Switches, learned: Learned, race: Race, cards: Cards, crib: float) -> float:
+def chance_in_race(on: Switches, learned: Learned, race: Race, cards: Codes, crib: float) -> float:
     """The chance of reaching our line first, in this deal, with the first four of `cards`."""
     kept = set_index(hand_of(cards))
     ours, theirs = potency(on, learned, race.role, kept), latency(on, learned, race.role, kept)
@@ -90,7 +76,7 @@ def chance_in_race(on: Switches, learned: Learned, race: Race, cards: Cards, cri
 
 
 @pegboard.kernel
-def _by_show(pegs: Floats, need: int, cards: Cards) -> float:
+def _by_show(pegs: Floats, need: int, cards: Codes) -> float:
     """The chance that pegging and hand together make `need`."""
     dealt, total = 0, 0.0
     for card in cards:

@@ -5,61 +5,54 @@ from typing import Any
 import pegboard
 from pegboard.games.cribbage import (
     GO,
+    KEPT,
     NO_CARD,
-    card_rank,
     card_suit,
     rank_points,
     rank_value,
 )
 from pegboard_strategies.cribbage.common.rank_sets import (
-    FULL_STOCK,
-    KEPT,
-    RANKS,
     SLOT_BITS,
-    SUITS,
     emptied,
     hand_of,
-    one_of,
     size_of,
     slot,
     stock_size,
 )
+from pegboard_strategies.cribbage.common.terms import DEALER, MOST_COUNT, RANKS, Record
+from pegboard_strategies.cribbage.common.unseen import stock_of, stock_of_suit, unseen_in
 from pegboard_strategies.cribbage.principles.look_ahead import TRUE_MODEL, play_out_all
-from pegboard_strategies.cribbage.principles.piles import MOST_COUNT
-from pegboard_strategies.cribbage.principles.position import Belief, Position, Row, is_option
-from pegboard_strategies.cribbage.principles.tables import DEALER, OPPONENT, OWN, Lookups
+from pegboard_strategies.cribbage.principles.position import Belief, Position, is_option
+from pegboard_strategies.cribbage.principles.tables import OPPONENT, OWN, Lookups
 
 END_GAME = 20
 """An opponent who needs more holes than this hardly ever goes out by pegging and hand."""
 
 
 @pegboard.kernel
-def exclusion(row: Row) -> int:
+def exclusion(row: Record) -> int:
     """The stock of cards that the opponent's unplayed cards can come from."""
-    seen = _seen_cards(row)
-    stock = exclude_seen_cards(seen)
+    unseen = unseen_in(row)
+    stock = exclude_seen_cards(unseen)
     stock = narrowed(row, stock, exclude_after_goes(row, stock))
-    return narrowed(row, stock, exclude_outside_flush(row, seen, stock))
+    return narrowed(row, stock, exclude_outside_flush(row, unseen, stock))
 
 
 @pegboard.kernel
-def narrowed(row: Row, stock: int, fewer: int) -> int:
+def narrowed(row: Record, stock: int, fewer: int) -> int:
     """`fewer`, unless it leaves no hand that the opponent could hold."""
     holds = KEPT - size_of(hand_of(row.opponent_played))
     return fewer if stock_size(fewer) >= holds else stock
 
 
 @pegboard.kernel
-def exclude_seen_cards(seen: int) -> int:
+def exclude_seen_cards(unseen: int) -> int:
     """Our own cards, our discards, the starter and what the opponent has played are not held."""
-    stock = FULL_STOCK
-    for card in range(RANKS * SUITS):
-        stock -= one_of(card_rank(card)) * (seen >> card & 1)
-    return stock
+    return stock_of(unseen)
 
 
 @pegboard.kernel
-def exclude_after_goes(row: Row, stock: int) -> int:
+def exclude_after_goes(row: Record, stock: int) -> int:
     """A go rules out every card that would have fitted."""
     for move in range(len(row.history)):
         if row.history[move] == GO and not row.history_mine[move]:
@@ -70,15 +63,15 @@ def exclude_after_goes(row: Row, stock: int) -> int:
 
 
 @pegboard.kernel
-def exclude_outside_flush(row: Row, seen: int, stock: int) -> int:
+def exclude_outside_flush(row: Record, unseen: int, stock: int) -> int:
     """After three cards of one suit, the fourth is one of the unseen cards of that suit."""
     first, second, third = row.opponent_played[0], row.opponent_played[1], row.opponent_played[2]
     if third == NO_CARD or not card_suit(first) == card_suit(second) == card_suit(third):
         return stock
-    suited = 0
-    for card in range(card_suit(first), RANKS * SUITS, SUITS):
-        if not seen >> card & 1 and slot(stock, card_rank(card)):
-            suited += one_of(card_rank(card))
+    suited = stock_of_suit(unseen, card_suit(first))
+    for rank in range(1, RANKS + 1):
+        if not slot(stock, rank):
+            suited = emptied(suited, rank)
     return suited
 
 
@@ -121,15 +114,3 @@ def _swap(first: Any, second: Any) -> None:
     first.kept, second.kept = second.kept, first.kept
     first.place, second.place = second.place, first.place
     first.weight, second.weight = second.weight, first.weight
-
-
-@pegboard.kernel
-def _seen_cards(row: Row) -> int:
-    """A bit for each card that we have seen."""
-    seen = 0 if row.starter == NO_CARD else 1 << row.starter
-    for place in range(KEPT):
-        thrown = row.discards[place % len(row.discards)]
-        for card in (row.hand[place], row.played[place], row.opponent_played[place], thrown):
-            if card != NO_CARD:
-                seen |= 1 << card
-    return seen

@@ -5,18 +5,13 @@ from numpy.typing import NDArray
 
 import pegboard
 from pegboard.chance import derive, uniform
-from pegboard.games.cribbage import card_rank
-from pegboard_strategies.cribbage.common.rank_sets import (
-    KEPT,
-    SLOT_BITS,
-    copies,
-    size_of,
-    slot,
-)
+from pegboard.games.cribbage import KEPT, card_rank
+from pegboard_strategies.cribbage.common.rank_sets import SLOT_BITS, copies, size_of, slot
+from pegboard_strategies.cribbage.common.terms import DEALER, PONE, Record
 from pegboard_strategies.cribbage.principles.aims import Outlook, optimization
-from pegboard_strategies.cribbage.principles.position import Belief, Position, Row
+from pegboard_strategies.cribbage.principles.position import Belief, Position
 from pegboard_strategies.cribbage.principles.switches import Settings
-from pegboard_strategies.cribbage.principles.tables import ATTACK, DEALER, DEFEND, PONE
+from pegboard_strategies.cribbage.principles.tables import ATTACK, DEFEND
 
 Memory = NDArray[np.float64]
 
@@ -31,7 +26,7 @@ COIN = 100
 
 
 @pegboard.kernel
-def mix(row: Row, position: Position, aim: int, settings: Settings) -> int:
+def mix(row: Record, position: Position, aim: int, settings: Settings) -> int:
     """A bit for each slot that our first card may come from, once the coin has been tossed."""
     if position.role == PONE and aim == DEFEND:
         chance = settings.lead_from_pair
@@ -57,7 +52,7 @@ def pairing_slots(position: Position) -> int:
 
 
 @pegboard.kernel
-def learn(row: Row, memory: Memory) -> None:
+def learn(row: Record, memory: Memory) -> None:
     """Count what the opponent did about the lead in the deal before, if it had a choice."""
     theirs = 0
     for turn, card in enumerate(row.previous_history):

@@ -2,14 +2,14 @@
 
 import pegboard
 from pegboard.games.cribbage import card_rank
-from pegboard_strategies.cribbage.common.rank_sets import RANKS, emptied
+from pegboard_strategies.cribbage.common.rank_sets import emptied
+from pegboard_strategies.cribbage.common.terms import RANKS, Record
 from pegboard_strategies.cribbage.principles.exclusion import narrowed
 from pegboard_strategies.cribbage.principles.piles import EMPTY_PILE, Moves, pile_after, points_of
-from pegboard_strategies.cribbage.principles.position import Row
 
 
 @pegboard.kernel
-def inference(row: Row, moves: Moves, stock: int) -> int:
+def inference(row: Record, moves: Moves, stock: int) -> int:
     """`stock` without the ranks passed up, unless that leaves the opponent no hand."""
     passed_up, pile = 0, EMPTY_PILE
     for turn, card in enumerate(row.history):

@@ -10,13 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 import pegboard
-from pegboard_strategies.cribbage.common.rank_sets import (
-    KEPT,
-    emptied,
-    set_index,
-    size_of,
-    slot,
-)
+from pegboard.games.cribbage import KEPT
+from pegboard_strategies.cribbage.common.rank_sets import emptied, set_index, size_of, slot
 from pegboard_strategies.cribbage.principles.piles import (
     EMPTY_PILE,
     NO_MOVE,

@@ -10,21 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 import pegboard
-from pegboard.games.cribbage import peg_points, rank_value
-from pegboard_strategies.cribbage.common.rank_sets import (
-    KEPT,
-    RANKS,
-    SLOT_BITS,
-    SLOT_MASK,
-    SUITS,
-    slot,
-)
+from pegboard.games.cribbage import KEPT, peg_points, rank_value
+from pegboard_strategies.cribbage.common.rank_sets import SLOT_BITS, SLOT_MASK, slot
+from pegboard_strategies.cribbage.common.terms import MOST_COUNT, RANKS, SUITS
 
 Moves = NDArray[np.int32]
 
 EMPTY_PILE = 0
 NO_MOVE = 0
-MOST_COUNT = 31
 LONGEST_RUN = 7
 DOES_NOT_FIT = -1
 STATE_BITS = 16

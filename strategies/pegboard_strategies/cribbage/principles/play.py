@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 import pegboard
 from pegboard.chance import derive, uniform
-from pegboard.games.cribbage import NO_CARD, card_rank
-from pegboard_strategies.cribbage.common.rank_sets import KEPT, size_of, slot
+from pegboard.games.cribbage import KEPT, NO_CARD, card_rank
+from pegboard_strategies.cribbage.common.rank_sets import size_of, slot
+from pegboard_strategies.cribbage.common.terms import DEALER, PONE, Record
 from pegboard_strategies.cribbage.principles.aims import (
     Outlook,
     weighs_all_kept_hands,
@@ -26,21 +27,14 @@ from pegboard_strategies.cribbage.principles.game_theory import (
 )
 from pegboard_strategies.cribbage.principles.look_ahead import Model
 from pegboard_strategies.cribbage.principles.piles import Moves, points_of
-from pegboard_strategies.cribbage.principles.position import Position, Row, is_option, position_of
+from pegboard_strategies.cribbage.principles.position import Position, is_option, position_of
 from pegboard_strategies.cribbage.principles.switches import Settings
-from pegboard_strategies.cribbage.principles.tables import (
-    DEALER,
-    NO_AIM,
-    OPTIMIZE,
-    PONE,
-    Learned,
-    Lookups,
-)
+from pegboard_strategies.cribbage.principles.tables import NO_AIM, OPTIMIZE, Learned, Lookups
 
 TIE = 1e-9
 
 
-class Turn(NamedTuple):
+class Choice(NamedTuple):
     """Everything that bears on one choice of card, but for the row itself."""
 
     position: Position
@@ -59,60 +53,60 @@ def play_all(
         if _is_forced(row):
             cards[at] = row.legal[0]
         else:
-            turn = Turn(position_of(row, lookups.moves), memories[at], settings, lookups)
-            aim = aim_for_play(settings.on, learned, turn.position)
-            cards[at] = row.hand[_choose(row, turn, aim)]
+            choice = Choice(position_of(row, lookups.moves), memories[at], settings, lookups)
+            aim = aim_for_play(settings.on, learned, choice.position)
+            cards[at] = row.hand[_choose(row, choice, aim)]
     return cards
 
 
 @pegboard.kernel
-def outlook_for(row: Row, turn: Turn, aim: int) -> Outlook:
+def outlook_for(row: Record, choice: Choice, aim: int) -> Outlook:
     """What `aim` reckons with."""
-    on, position = turn.settings.on, turn.position
-    belief = believe(row, position, turn.settings, turn.lookups, weighs_all_kept_hands(aim, on))
-    habit = on.game_theory and knows_a_habit(position, turn.memory)
+    on, position = choice.settings.on, choice.position
+    belief = believe(row, position, choice.settings, choice.lookups, weighs_all_kept_hands(aim, on))
+    habit = on.game_theory and knows_a_habit(position, choice.memory)
     if habit and position.role == DEALER:
-        expect_the_twin(position, belief, turn.memory)
+        expect_the_twin(position, belief, choice.memory)
     shuns_pairing = habit and position.role == PONE and size_of(position.held) == KEPT
-    return Outlook(turn.lookups, position, belief, Model(on.restriction, shuns_pairing))
+    return Outlook(choice.lookups, position, belief, Model(on.restriction, shuns_pairing))
 
 
 @pegboard.kernel
-def _choose(row: Row, turn: Turn, aim: int) -> int:
+def _choose(row: Record, choice: Choice, aim: int) -> int:
     """Narrow the slots down, one test after another. A set of slots has a bit for each."""
-    on = turn.settings.on
-    slots = _winning_or_legal(turn.lookups.moves, turn.position)
+    on = choice.settings.on
+    slots = _winning_or_legal(choice.lookups.moves, choice.position)
     if on.game_theory:
-        slots = _game_theory(row, turn, aim, slots)
+        slots = _game_theory(row, choice, aim, slots)
     if aim != NO_AIM:
-        slots = _best(row, turn, aim, slots)
+        slots = _best(row, choice, aim, slots)
     if on.optimization and aim != OPTIMIZE:
-        slots = _best(row, turn, OPTIMIZE, slots)
-    return _most_at_once(row, turn, slots)
+        slots = _best(row, choice, OPTIMIZE, slots)
+    return _most_at_once(row, choice, slots)
 
 
 @pegboard.kernel
-def _game_theory(row: Row, turn: Turn, aim: int, slots: int) -> int:
+def _game_theory(row: Record, choice: Choice, aim: int, slots: int) -> int:
     """Toss for the pairing side of the first card, unless the opponent has shown a habit."""
-    position = turn.position
+    position = choice.position
     if size_of(position.held) < KEPT:
         return slots
     pairing = pairing_slots(position)
     if not (slots & pairing and slots & ~pairing):
         return slots
-    if knows_a_habit(position, turn.memory):
-        return punish(outlook_for(row, turn, OPTIMIZE), slots)
-    return slots & mix(row, position, aim, turn.settings)
+    if knows_a_habit(position, choice.memory):
+        return punish(outlook_for(row, choice, OPTIMIZE), slots)
+    return slots & mix(row, position, aim, choice.settings)
 
 
 @pegboard.kernel
-def _best(row: Row, turn: Turn, aim: int, slots: int) -> int:
+def _best(row: Record, choice: Choice, aim: int, slots: int) -> int:
     if slots & slots - 1 == 0:
         return slots
-    outlook, best, most = outlook_for(row, turn, aim), 0, -np.inf
+    outlook, best, most = outlook_for(row, choice, aim), 0, -np.inf
     for index in range(KEPT):
         if slots >> index & 1:
-            worth = worth_in_play(aim, turn.settings.on, outlook, index)
+            worth = worth_in_play(aim, choice.settings.on, outlook, index)
             if worth > most + TIE:
                 best, most = 0, worth
             if worth >= most - TIE:
@@ -121,11 +115,11 @@ def _best(row: Row, turn: Turn, aim: int, slots: int) -> int:
 
 
 @pegboard.kernel
-def _most_at_once(row: Row, turn: Turn, slots: int) -> int:
+def _most_at_once(row: Record, choice: Choice, slots: int) -> int:
     chosen, most = 0, -1.0
     for index in range(KEPT):
-        rank = slot(turn.position.held, index)
-        move = turn.lookups.moves[turn.position.pile, rank]
+        rank = slot(choice.position.held, index)
+        move = choice.lookups.moves[choice.position.pile, rank]
         points = points_of(move) + uniform(derive(row.key, rank))  # ties fall at random
         if slots >> index & 1 and points > most:
             chosen, most = index, points
@@ -144,7 +138,7 @@ def _winning_or_legal(moves: Moves, position: Position) -> int:
 
 
 @pegboard.kernel
-def _is_forced(row: Row) -> bool:
+def _is_forced(row: Record) -> bool:
     forced = True
     for card in row.legal:
         forced &= card == NO_CARD or card_rank(card) == card_rank(row.legal[0])

@@ -6,13 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 import pegboard
-from pegboard.games.cribbage import NO_CARD, card_rank, hand_points
-from pegboard_strategies.cribbage.common.rank_sets import KEPT, hand_of, size_of, slot
+from pegboard.games.cribbage import KEPT, NO_CARD, card_rank, hand_points
+from pegboard_strategies.cribbage.common.rank_sets import hand_of, size_of, slot
+from pegboard_strategies.cribbage.common.terms import DEALER, PONE, Record
 from pegboard_strategies.cribbage.principles.expectation import certain_points
 from pegboard_strategies.cribbage.principles.piles import EMPTY_PILE, NO_MOVE, Moves, pile_after
-from pegboard_strategies.cribbage.principles.tables import DEALER, PONE
-
-Row = Any
 
 HOLDING = np.dtype(
     [("hand", np.int32), ("kept", np.int16), ("place", np.uint16), ("weight", np.float64)]
@@ -39,7 +37,7 @@ class Position(NamedTuple):
 
 
 @pegboard.kernel
-def position_of(row: Row, moves: Moves) -> Position:
+def position_of(row: Record, moves: Moves) -> Position:
     """Read a row of a batch."""
     pile = EMPTY_PILE
     for card in row.pile:

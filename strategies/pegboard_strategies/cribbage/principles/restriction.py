@@ -1,7 +1,8 @@
 """Restriction: an opponent with one playable card must play it, and one with none must say go."""
 
 import pegboard
-from pegboard_strategies.cribbage.common.rank_sets import KEPT, slot
+from pegboard.games.cribbage import KEPT
+from pegboard_strategies.cribbage.common.rank_sets import slot
 from pegboard_strategies.cribbage.principles.piles import NO_MOVE, Moves
 
 

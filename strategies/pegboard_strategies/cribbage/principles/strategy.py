@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 import pegboard
 from pegboard.games.cribbage import Advice, Batch, BatchStrategy, View
-from pegboard_strategies.cribbage.principles import advice as explaining
+from pegboard_strategies.cribbage.principles import advice
 from pegboard_strategies.cribbage.principles.discard import discard_all
 from pegboard_strategies.cribbage.principles.game_theory import MEMORY_SIZE
 from pegboard_strategies.cribbage.principles.play import play_all
@@ -114,11 +114,11 @@ class Principles(BatchStrategy):
 
     def advise_discard(self, view: View) -> Advice:
         """The 15 discards with their hand, crib, pegging and total."""
-        return explaining.explain_discard(self.batch_of(view), self._settings, self._tables()[0])
+        return advice.explain_discard(self.batch_of(view), self._settings, self._tables()[0])
 
     def advise_play(self, view: View) -> Advice:
         """The legal cards with what each side expects to peg after them."""
-        return explaining.explain_play(self.batch_of(view), self._settings, *self._tables())
+        return advice.explain_play(self.batch_of(view), self._settings, *self._tables())
 
     def _tables(self) -> tuple[Learned, Lookups]:
         return shipped()

@@ -1,7 +1,6 @@
 """The shipped tables, and what is worked out from them on loading."""
 
 import functools
-import math
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,22 +8,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 import pegboard
+from pegboard.games.cribbage import KEPT
 from pegboard_strategies.cribbage.common.rank_sets import (
-    KEPT,
-    RANKS,
+    SETS_OF,
     SLOT_BITS,
-    SLOT_MASK,
-    SUITS,
     all_hands,
+    repeats_in,
     set_index,
+    slots_of,
 )
+from pegboard_strategies.cribbage.common.terms import RANKS, SUITS, Floats
 from pegboard_strategies.cribbage.principles.piles import Moves, move_table
-
-Floats = NDArray[np.float32]
 
 FILE = Path(__file__).with_name("tables.npz")
 
-PONE, DEALER = range(2)
 OWN, OPPONENT = range(2)
 OPTIMIZE, ATTACK, DEFEND = range(3)
 AIMS = 3
@@ -83,10 +80,8 @@ class Lookups(NamedTuple):
     """Play-outs from a first card, filled in when first needed. See `look_ahead.remembered`."""
 
 
-COMPLETIONS_OF = np.array(
-    [math.comb(RANKS - 1 + KEPT - played, KEPT - played) for played in range(KEPT + 1)]
-)
-FIRST_COMPLETION = np.cumsum([0, *(COMPLETIONS_OF * COMPLETIONS_OF[::-1])])
+COMPLETIONS_OF = SETS_OF[::-1].copy()
+FIRST_COMPLETION = np.cumsum([0, *(COMPLETIONS_OF * SETS_OF)])
 
 
 @functools.cache
@@ -100,12 +95,12 @@ def shipped() -> tuple[Learned, Lookups]:
 def lookups_for(kept: Floats) -> Lookups:
     """The look-ups for opponents who keep each rank set as often as `kept` says."""
     whole = _describe(all_hands(KEPT))
-    ways = whole["symmetry"] * (SUITS - _slots(whole["repeats"])).prod(axis=-1)
+    ways = whole["symmetry"] * (SUITS - slots_of(whole["repeats"])).prod(axis=-1)
     blocks = []
     for played in range(KEPT + 1):
         left = all_hands(KEPT - played)
         sets = set_indexes(all_hands(played)[:, None] << SLOT_BITS * (KEPT - played) | left)
-        order = np.argsort(-kept[:, sets], axis=-1, kind="stable")
+        order = np.lexsort(np.broadcast_arrays(left, -kept[:, sets]), axis=-1)
         block = _describe(left)[order]
         block["kept"] = np.take_along_axis(sets[None], order, axis=-1)
         block["liking"] = np.take_along_axis((kept / ways)[:, sets], order, axis=-1)
@@ -134,16 +129,8 @@ def set_indexes(hands: NDArray[np.int64]) -> NDArray[np.int64]:
     return indexes
 
 
-def _slots(packed: NDArray[Any]) -> NDArray[Any]:
-    return np.asarray(packed[:, None] >> SLOT_BITS * np.arange(KEPT) & SLOT_MASK)
-
-
 def _describe(hands: NDArray[np.int64]) -> NDArray[Any]:
-    ranks = _slots(hands)
-    alike = (ranks[:, :, None] == ranks[:, None, :]) & (ranks[:, :, None] > 0)
-    repeats = np.tril(alike, -1).sum(axis=-1)
     described = np.zeros(len(hands), COMPLETION)
-    described["hand"] = hands
-    described["repeats"] = (repeats << SLOT_BITS * np.arange(KEPT)).sum(axis=-1)
-    described["symmetry"] = 1 / (repeats + 1).prod(axis=-1)
+    described["repeats"], orders = repeats_in(hands)
+    described["hand"], described["symmetry"] = hands, 1 / orders
     return described

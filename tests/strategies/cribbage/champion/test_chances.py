@@ -11,6 +11,7 @@ from pegboard_strategies.cribbage.champion import cribs
 from pegboard_strategies.cribbage.champion.board import holes_of
 from pegboard_strategies.cribbage.champion.hands import hand_of
 from pegboard_strategies.cribbage.champion.tables import shipped_tables
+from pegboard_strategies.cribbage.common.unseen import WHOLE_DECK, stock_of, without
 
 
 def chances(view, strategy="champion"):
@@ -32,15 +33,11 @@ def test_the_crib_counts_what_every_opposing_throw_would_give(thrown, starter):
 
     tables = shipped_tables().copy()
     tables["throws"] = 1
-    unseen, throws, extras = (
-        np.zeros(1, kind)[0] for kind in (cribs.UNSEEN, cribs.THROWS, cribs.EXTRAS)
-    )
+    throws, extras = (np.zeros(1, kind)[0] for kind in (cribs.THROWS, cribs.EXTRAS))
     counts, found = np.zeros((2, 32), np.float32)
     codes = np.array([card.code for card in thrown], np.int16)
-    cribs.see_nothing(unseen)
-    for card in seen:
-        cribs.see(unseen, card.code)
-    cribs.weigh_throws(tables, 0, unseen["of_rank"], throws)
+    unseen = without(WHOLE_DECK, np.array([card.code for card in seen]))
+    cribs.weigh_throws(tables, 0, stock_of(unseen), throws)
     cribs.count_ranks(tables, hand_of(tables, codes), starter.rank, throws, counts)
     cribs.add_starter(extras, codes, starter.code, unseen, throws)
     cribs.count_crib(counts, extras, found)

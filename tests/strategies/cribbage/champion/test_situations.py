@@ -6,7 +6,7 @@ import pegboard
 from pegboard.games.cribbage import GO, NO_CARD, score_play
 from pegboard_strategies.cribbage import Random
 from pegboard_strategies.cribbage.champion.tables import FINISH, OPENING, shipped_tables
-from pegboard_strategies.cribbage.common.terms import PASS
+from pegboard_strategies.cribbage.champion.terms import PASS
 
 
 class Follower(Random):

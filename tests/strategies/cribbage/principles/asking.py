@@ -2,7 +2,7 @@
 
 from pegboard.games.cribbage import discard_view, play_view
 from pegboard_strategies.cribbage import Principles
-from pegboard_strategies.cribbage.principles.play import Turn, outlook_for
+from pegboard_strategies.cribbage.principles.play import Choice, outlook_for
 from pegboard_strategies.cribbage.principles.position import position_of
 from pegboard_strategies.cribbage.principles.tables import OPTIMIZE, shipped
 
@@ -32,8 +32,8 @@ def believes(player, kept, sequence="", aim=OPTIMIZE, **position):
     player = Principles(*player.split()) if isinstance(player, str) else player
     batch, lookups = player.batch_of(play_view(kept, sequence, **position)), shipped()[1]
     row = batch.rows[0]
-    turn = Turn(position_of(row, lookups.moves), batch.memory[0], player._settings, lookups)
-    belief = outlook_for(row, turn, aim).belief
+    choice = Choice(position_of(row, lookups.moves), batch.memory[0], player._settings, lookups)
+    belief = outlook_for(row, choice, aim).belief
     total = belief["weight"].sum()
     return {spelt(ranks_of(each["hand"])): each["weight"] / total for each in belief}
 

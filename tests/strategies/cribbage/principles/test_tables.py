@@ -3,6 +3,7 @@ import pytest
 
 from pegboard_strategies.cribbage.common.rank_sets import set_index
 from pegboard_strategies.cribbage.common.table_file import save
+from pegboard_strategies.cribbage.common.terms import DEALER, PONE
 from pegboard_strategies.cribbage.principles.rebuild.board import learn_board
 from pegboard_strategies.cribbage.principles.rebuild.building import blank
 from pegboard_strategies.cribbage.principles.rebuild.deals import record_deals
@@ -10,12 +11,10 @@ from pegboard_strategies.cribbage.principles.rebuild.discards import learn_cribs
 from pegboard_strategies.cribbage.principles.rebuild.pegging import pegging_of
 from pegboard_strategies.cribbage.principles.tables import (
     ATTACK,
-    DEALER,
     DEFEND,
     OPPONENT,
     OPTIMIZE,
     OWN,
-    PONE,
     Learned,
     shipped,
 )

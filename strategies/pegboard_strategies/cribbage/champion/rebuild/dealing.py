@@ -4,28 +4,24 @@ import numpy as np
 
 import pegboard
 from pegboard.chance import below, derive
-from pegboard.games.cribbage import card_rank, card_suit, hand_points, rank_points
+from pegboard.games.cribbage import DEALT, KEPT, card_rank, card_suit, hand_points, rank_points
 from pegboard_strategies.cribbage.champion.discard import DESK, rank_by_points
 from pegboard_strategies.cribbage.champion.hands import (
     FIRST_KEEP,
     FIRST_PAIR,
-    KEEPS,
-    PAIRS,
     hand_of,
     list_hands,
     ways_to_hold,
 )
 from pegboard_strategies.cribbage.champion.tables import Arrays
+from pegboard_strategies.cribbage.champion.terms import MOVES, SHOW_SCORES
+from pegboard_strategies.cribbage.common.rank_sets import FULL_STOCK, KEEPS, PAIRS
 from pegboard_strategies.cribbage.common.splits import arrange
 from pegboard_strategies.cribbage.common.terms import (
     CARDS,
-    DEALT,
     JACK,
-    KEPT,
-    MOVES,
     RANKS,
     ROLES,
-    SHOW_SCORES,
     SUITS,
     Floats,
     Record,
@@ -66,11 +62,10 @@ def deal(tables: Record, key: np.uint64, count: int) -> Records:
 
 def tabulate_discards(tables: Record, deals: Records) -> Arrays:
     """How readily each role keeps and throws any one set of cards, and what that counts."""
-    whole_deck = np.full(MOVES, SUITS)
     hands = tables["hands"]
-    ways = np.array([ways_to_hold(hand, whole_deck) for hand in hands])
+    ways = np.array([ways_to_hold(hand, FULL_STOCK) for hand in hands])
     keep_ways, pair_ways = ways[FIRST_KEEP:], ways[FIRST_PAIR : FIRST_PAIR + PAIRS]
-    flush_ways = SUITS * (hands["copy"][FIRST_KEEP:].max(axis=1) == 1)
+    flush_ways = SUITS * (hands["repeats"][FIRST_KEEP:] == 0)
     found: dict[str, list[Floats]] = {}
     for role in ROLES:
         keep, thrown = deals["hand"][:, role] - FIRST_KEEP, deals["thrown"][:, role] - FIRST_PAIR

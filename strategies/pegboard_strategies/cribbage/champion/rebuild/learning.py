@@ -6,18 +6,16 @@ import numpy as np
 
 import pegboard
 from pegboard.chance import below, derive, uniform
+from pegboard.games.cribbage import KEPT
 from pegboard_strategies.cribbage.champion.habits import EVEN, best_move, list_odds
-from pegboard_strategies.cribbage.champion.hands import ANY_KEEP, FIRST_KEEP, KEEPS
+from pegboard_strategies.cribbage.champion.hands import ANY_KEEP, FIRST_KEEP
 from pegboard_strategies.cribbage.champion.styles import SOUND
 from pegboard_strategies.cribbage.champion.tables import FINISH, OPENING, Arrays
+from pegboard_strategies.cribbage.champion.terms import OUTLOOK_UNIT, PASS, PEG_SCORES, RACE
+from pegboard_strategies.cribbage.common.rank_sets import KEEPS, slot
 from pegboard_strategies.cribbage.common.terms import (
     DEALER,
-    KEPT,
-    OUTLOOK_UNIT,
-    PASS,
-    PEG_SCORES,
     PONE,
-    RACE,
     ROLES,
     SUITS,
     Codes,
@@ -114,7 +112,7 @@ def _draw_opponent(tables: Record, hands: Codes, role: int, own: int, key: np.ui
         hand, chance = wide(hands[below(key, len(hands)), 1 - role]), 1.0
         theirs = tables.hands[hand]
         for place in range(KEPT):
-            left = SUITS + 1 - wide(theirs.copy[place])
+            left = SUITS - slot(theirs.repeats, place)
             taken = 0
             for rank in tables.hands[own].ranks:
                 taken += rank == theirs.ranks[place]

@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 
 from pegboard.chance import derive
-from pegboard_strategies.cribbage.champion.hands import KEEPS, PAIRS
 from pegboard_strategies.cribbage.champion.rebuild.dealing import (
     deal,
     tabulate_discards,
@@ -19,7 +18,8 @@ from pegboard_strategies.cribbage.champion.rebuild.learning import (
 from pegboard_strategies.cribbage.champion.rebuild.situations import tabulate_situations
 from pegboard_strategies.cribbage.champion.rebuild.winning import tabulate_winning
 from pegboard_strategies.cribbage.champion.tables import Arrays, assemble, place_outlooks
-from pegboard_strategies.cribbage.common.terms import GOAL, MOVES, PEG_SCORES, RACE, SHOW_SCORES
+from pegboard_strategies.cribbage.champion.terms import GOAL, MOVES, PEG_SCORES, RACE, SHOW_SCORES
+from pegboard_strategies.cribbage.common.rank_sets import KEEPS, PAIRS
 
 SEED = 121
 ROUNDS = (1 / 64, 1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)

@@ -5,16 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pegboard.games.cribbage import peg_points, rank_value
+from pegboard.games.cribbage import KEPT, peg_points, rank_value
 from pegboard_strategies.cribbage.champion.tables import FINISH, Arrays
-from pegboard_strategies.cribbage.common.terms import (
-    KEPT,
-    MOST_COUNT,
-    MOVES,
-    PASS,
-    PONE,
-    RANKS,
-)
+from pegboard_strategies.cribbage.champion.terms import MOVES, PASS
+from pegboard_strategies.cribbage.common.terms import MOST_COUNT, PONE, RANKS
 
 WHOLE_CARDS = 3
 """The first cards of a deal are remembered in full, for what they tell of the hands."""

@@ -5,9 +5,9 @@ import numpy as np
 import pegboard
 from pegboard_strategies.cribbage.champion.rebuild.learning import LONGEST_RACE, race
 from pegboard_strategies.cribbage.champion.tables import Arrays
+from pegboard_strategies.cribbage.champion.terms import GOAL
 from pegboard_strategies.cribbage.common.terms import (
     DEALER,
-    GOAL,
     HEELS,
     JACK,
     PONE,

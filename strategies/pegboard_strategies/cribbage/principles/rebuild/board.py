@@ -10,17 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pegboard_strategies.cribbage.common.terms import DEALER, PONE
 from pegboard_strategies.cribbage.principles.board_position import AIM_BITS, BOARD
 from pegboard_strategies.cribbage.principles.end_game import SKUNK_LINE
 from pegboard_strategies.cribbage.principles.rebuild.deals import Deals
-from pegboard_strategies.cribbage.principles.tables import (
-    AIMS,
-    DEALER,
-    MOST_PEGGED,
-    OPTIMIZE,
-    PONE,
-    Learned,
-)
+from pegboard_strategies.cribbage.principles.tables import AIMS, MOST_PEGGED, OPTIMIZE, Learned
 
 Values = NDArray[np.float64]
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pegboard_strategies.cribbage.common.rank_sets import RANK_SETS
+from pegboard_strategies.cribbage.common.rank_sets import KEEPS, PAIRS
 from pegboard_strategies.cribbage.principles.board_position import AIM_BITS, BOARD
 from pegboard_strategies.cribbage.principles.rebuild.board import learn_board
 from pegboard_strategies.cribbage.principles.rebuild.deals import record_deals
-from pegboard_strategies.cribbage.principles.rebuild.discards import PAIRS, learn_cribs, learn_kept
+from pegboard_strategies.cribbage.principles.rebuild.discards import learn_cribs, learn_kept
 from pegboard_strategies.cribbage.principles.rebuild.pegging import learn_pegging
 from pegboard_strategies.cribbage.principles.tables import AIMS, MOST_PEGGED, Learned
 
@@ -36,9 +36,9 @@ def blank() -> Learned:
     in_order = sum(aim << AIM_BITS * aim for aim in range(AIMS))
     return Learned(
         crib=np.zeros((2, PAIRS), np.float32),
-        kept=np.full((2, RANK_SETS), 1 / RANK_SETS, np.float32),
-        pegging=np.zeros((2, AIMS, RANK_SETS, 2), np.float32),
-        pegs_at_least=np.zeros((2, RANK_SETS, 2, MOST_PEGGED + 1), np.float32),
+        kept=np.full((2, KEEPS), 1 / KEEPS, np.float32),
+        pegging=np.zeros((2, AIMS, KEEPS, 2), np.float32),
+        pegs_at_least=np.zeros((2, KEEPS, 2, MOST_PEGGED + 1), np.float32),
         usual_pegs_at_least=np.zeros((2, 1), np.float32),
         hand_at_least=np.zeros((2, 1), np.float32),
         deal_at_least=np.zeros((2, 1), np.float32),

@@ -8,16 +8,13 @@ from numpy.typing import NDArray
 import pegboard
 from pegboard.games.cribbage import DECK, Batch, hand_points, peg_points
 from pegboard_strategies.cribbage.common.rank_sets import SLOT_BITS
+from pegboard_strategies.cribbage.common.terms import DEALER, HEELS, JACK, MOST_COUNT, PONE, Record
 from pegboard_strategies.cribbage.principles.game_theory import MEMORY_SIZE, Memory
-from pegboard_strategies.cribbage.principles.piles import MOST_COUNT
-from pegboard_strategies.cribbage.principles.position import Row
 from pegboard_strategies.cribbage.principles.strategy import Principles
 from pegboard_strategies.cribbage.principles.tables import (
     ATTACK,
-    DEALER,
     DEFEND,
     OPTIMIZE,
-    PONE,
     Learned,
     Lookups,
     lookups_for,
@@ -29,8 +26,6 @@ GOAL = 1_000
 CLEAR_OF_THE_END = GOAL - 60
 DEALS_IN_A_GAME = 70
 SCORE, OPPONENT_SCORE, STARTER = range(MEMORY_SIZE, MEMORY_SIZE + 3)
-JACK = 11
-HEELS = 2
 SHARED = ("inference", "scope", "restriction")
 PRINCIPLES_OF = {
     OPTIMIZE: ("optimization", *SHARED),
@@ -112,7 +107,7 @@ def record_deals(learned: Learned, aim: int, seed: int, deals: int) -> Deals:
     return Deals(*np.array([records[key] for key in sorted(records)]).T)
 
 
-def _deal_before(row: Row, memory: Memory) -> tuple[int, ...]:
+def _deal_before(row: Record, memory: Memory) -> tuple[int, ...]:
     """The fields of Deals for the deal that has just been counted."""
     role, starter = PONE if row["is_dealer"] else DEALER, int(memory[STARTER])
     was_card = row["previous_history"] >= 0

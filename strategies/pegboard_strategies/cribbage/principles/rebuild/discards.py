@@ -1,33 +1,28 @@
 """What players keep and throw: the crib tables, and how often each rank set is kept."""
 
-import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 import pegboard
-from pegboard.games.cribbage import SPLITS, card_rank, hand_points
+from pegboard.games.cribbage import DEALT, KEPT, SPLITS, card_rank, hand_points
 from pegboard_strategies.cribbage.common.rank_sets import (
-    DEALT,
-    KEPT,
-    RANK_SETS,
-    RANKS,
+    KEEPS,
+    PAIRS,
     SLOT_BITS,
-    SUITS,
     hand_of,
     set_index,
 )
 from pegboard_strategies.cribbage.common.splits import arrange
+from pegboard_strategies.cribbage.common.terms import CARDS, DEALER, PONE
 from pegboard_strategies.cribbage.principles.discard import APPRAISAL, appraise, best_split
 from pegboard_strategies.cribbage.principles.end_game import NO_END, Race
 from pegboard_strategies.cribbage.principles.switches import ALL_ON
-from pegboard_strategies.cribbage.principles.tables import DEALER, NO_AIM, OPTIMIZE, PONE, Learned
+from pegboard_strategies.cribbage.principles.tables import NO_AIM, OPTIMIZE, Learned
 
 Counts = NDArray[np.float64]
 
-PAIRS = math.comb(RANKS + 1, 2)
-DECK_SIZE = RANKS * SUITS
 UNSEEN_SET = 0.5
 """Added to every set's count, so that no hand is ever thought impossible."""
 
@@ -51,7 +46,7 @@ def learn_kept(learned: Learned, rng: np.random.Generator, deals: int) -> Learne
 
 
 def _shuffled(rng: np.random.Generator, decks: int) -> NDArray[np.int16]:
-    return rng.permuted(np.tile(np.arange(DECK_SIZE, dtype=np.int16), (decks, 1)), axis=1)
+    return rng.permuted(np.tile(np.arange(CARDS, dtype=np.int16), (decks, 1)), axis=1)
 
 
 @pegboard.kernel
@@ -59,7 +54,7 @@ def _deal(
     decks: NDArray[Any], aim: int, learned: Learned, role: int
 ) -> tuple[Counts, Counts, Counts]:
     """Discard from the top of each deck, and try the rest, three at a time, as pair and starter."""
-    sets, points, cribs = np.zeros(RANK_SETS), np.zeros(PAIRS), np.zeros(PAIRS)
+    sets, points, cribs = np.zeros(KEEPS), np.zeros(PAIRS), np.zeros(PAIRS)
     appraisals = np.empty(len(SPLITS), APPRAISAL)
     cards, crib = np.empty(DEALT, np.int16), np.empty(KEPT, np.int16)
     for deck in decks:
@@ -69,7 +64,7 @@ def _deal(
         arrange(deck, best_split(appraisals), cards)
         sets[set_index(hand_of(cards))] += 1
         crib[0], crib[1] = cards[KEPT], cards[KEPT + 1]
-        for top in range(DEALT, DECK_SIZE - 2, 3):
+        for top in range(DEALT, CARDS - 2, 3):
             crib[2], crib[3] = deck[top], deck[top + 1]
             pair = set_index(card_rank(crib[2]) << SLOT_BITS | card_rank(crib[3]))
             points[pair] += hand_points(crib, deck[top + 2], True)

@@ -7,16 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 import pegboard
+from pegboard.games.cribbage import KEPT
 from pegboard_strategies.cribbage.common.rank_sets import (
     FULL_STOCK,
-    KEPT,
-    RANK_SETS,
-    RANKS,
+    KEEPS,
     all_hands,
     copies,
     one_of,
     slot,
 )
+from pegboard_strategies.cribbage.common.terms import DEALER, PONE, RANKS, Floats
 from pegboard_strategies.cribbage.principles.aims import Outlook, worth_in_play
 from pegboard_strategies.cribbage.principles.beliefs import possible_hands
 from pegboard_strategies.cribbage.principles.look_ahead import TRUE_MODEL, play_out_all
@@ -26,14 +26,11 @@ from pegboard_strategies.cribbage.principles.switches import ALL_ON
 from pegboard_strategies.cribbage.principles.tables import (
     AIMS,
     ATTACK,
-    DEALER,
     DEFEND,
     MOST_PEGGED,
     OPPONENT,
     OPTIMIZE,
     OWN,
-    PONE,
-    Floats,
     Learned,
     Lookups,
     lookups_for,
@@ -48,7 +45,7 @@ FAR = 1_000
 
 def learn_pegging(learned: Learned) -> Learned:
     """`learned` with the pegging tables for opponents who keep what it says they do."""
-    pegging, at_least = pegging_of(learned, np.arange(RANK_SETS))
+    pegging, at_least = pegging_of(learned, np.arange(KEEPS))
     return learned._replace(pegging=pegging, pegs_at_least=at_least)
 
 
@@ -56,7 +53,7 @@ def pegging_of(learned: Learned, sets: Ranks) -> tuple[Floats, Floats]:
     """The rows of `pegging` and `pegs_at_least` for the rank sets with these numbers."""
     lookups, hands = lookups_for(learned.kept), all_hands(KEPT)
     weights = np.zeros((2, AIMS, len(sets), 2, MOST_PEGGED + 1))
-    leads = _as_pone(lookups, hands, OPTIMIZE, np.zeros((RANK_SETS, 2, MOST_PEGGED + 1)))
+    leads = _as_pone(lookups, hands, OPTIMIZE, np.zeros((KEEPS, 2, MOST_PEGGED + 1)))
     for aim in range(AIMS):
         _as_pone(lookups, hands[sets], aim, weights[PONE, aim])
         _as_dealer(lookups, hands[sets], leads, aim, weights[DEALER, aim])
