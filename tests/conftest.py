@@ -5,7 +5,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from pegboard.cli.main import main
-from pegboard.tournament import run as running
+from pegboard.results.writer import Writer
 from tests.helpers import assert_same_rows, run, stored_games
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -42,13 +42,13 @@ def cli(here):
 def rerun(here, monkeypatch):
     """Runs into `out`, checks it against a fresh run, and returns the games played by pairing."""
     played = {}
-    add = running.Writer.add
+    add = Writer.add
 
     def counting(self, one):
         played[one.block.pairing] = played.get(one.block.pairing, 0) + one.block.games
         add(self, one)
 
-    monkeypatch.setattr(running.Writer, "add", counting)
+    monkeypatch.setattr(Writer, "add", counting)
 
     def run_again(players, **keys):
         fresh = run(players, "fresh", overwrite=True, **keys)

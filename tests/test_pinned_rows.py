@@ -27,5 +27,6 @@ def rows_of(name):
 
 
 @pytest.mark.parametrize("name", CONFIGS)
+@pytest.mark.slow
 def test_a_seed_gives_the_rows_that_it_always_gave(here, name):
     pd.testing.assert_frame_equal(rows_of(name), pd.read_parquet(PINNED / f"{name}.parquet"))

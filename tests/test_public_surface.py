@@ -10,22 +10,31 @@ import pytest
 
 import pegboard
 import pegboard_strategies.cribbage
+from pegboard import commandkit, gamekit
 from pegboard.cli.main import main
 from pegboard.gamekit.player import Player
 from pegboard.games import cribbage, pig
-from pegboard.games.cribbage.rows import ROW
+from pegboard.games.cribbage.views import ROW
 from pegboard.plugins import hooks
 from pegboard.plugins.arguments import signature_of
 from pegboard.plugins.catalog import Catalog
 from pegboard.tournament.config import Config, Entry, shipped_configs
 from tests.helpers import ROOT
 
-MODULES = (pegboard, pegboard.chance, pig, cribbage, pegboard_strategies.cribbage)
+MODULES = (
+    pegboard,
+    pegboard.chance,
+    gamekit,
+    commandkit,
+    pig,
+    cribbage,
+    pegboard_strategies.cribbage,
+)
 MADE_BY_USERS = {"Rules", "Turn", "Advice", "Card", "Batch"}
+MADE_BY_USERS |= {"Event", "Outcome", "Prepared", "Probe", "Questions", "Sitting", "NotTabulated"}
 NOT_PUBLIC = {
-    "Game": {"prepare", "play_heat", "settings"},
-    "Player": {"args", "call", "create", "instance", "is_function", "kwargs", "method"}
-    | {"methods", "number", "strategy"},
+    "Game": {"settings"},
+    "Player": {"args", "call", "create", "kwargs", "methods", "number", "strategy"},
 }
 
 

@@ -3,10 +3,12 @@
 import numpy as np
 
 import pegboard
+from pegboard.gamekit.faults import NO_FAULT
 from pegboard.gamekit.heat import DRAW
-from pegboard.results.blocks import NO_FAULT, Block, Played
+from pegboard.results.blocks import Block, Played
+from pegboard.results.entrant import Entrant
 from pegboard.results.fingerprint import Fingerprint
-from pegboard.results.manifest import Manifest, PlayerRecord, RunConfig
+from pegboard.results.manifest import Manifest, RunConfig
 from pegboard.results.shards import encode
 from pegboard.results.store import Memory
 
@@ -44,13 +46,13 @@ def made_up(points, *, players=None, series=1, against=(), complete=True, step=N
 
 
 def record(name, strategy="toy", **swept):
-    return PlayerRecord(
+    return Entrant(
         name=name,
         strategy=strategy,
         plugin="",
         spec=name,
         parameters=swept,
-        swept=list(swept),
+        swept=tuple(swept),
         ingredients={"code": ""},
     )
 

@@ -50,6 +50,7 @@ def shown_texts(figure):
 
 @pytest.mark.parametrize("width", [WIDE, NARROW])
 @pytest.mark.parametrize("field", ["three", "thousand"])
+@pytest.mark.slow
 def test_no_text_overlaps_another_or_leaves_the_figure(request, field, width):
     findings = request.getfixturevalue(field)._findings
     (sweep,) = findings.sweeps

@@ -45,6 +45,7 @@ def test_after_an_early_stop_every_table_has_the_anytime_valid_interval():
     assert 0 < best.elo_low < fixed.standings.elo_low[0]
 
 
+@pytest.mark.slow
 def test_the_stop_depends_on_neither_the_workers_nor_the_size_of_blocks(monkeypatch):
     def verdict(workers):
         return match(
@@ -81,6 +82,7 @@ def test_a_player_that_always_faults_loses_with_finite_figures():
     assert np.isfinite(results.standings.select_dtypes("number")).all(axis=None)
 
 
+@pytest.mark.slow
 def test_a_withdrawal_in_mid_match_leaves_no_verdict():
     class Crashes:
         def roll(self, view):

@@ -1,6 +1,10 @@
 import re
 
+import pytest
+
 from tests.helpers import CAREFUL, GOOFSPIEL
+
+pytestmark = pytest.mark.slow
 
 FUNCTION = 'import pegboard\n@pegboard.strategy("pig")\ndef f(view):\n    return {}'
 

@@ -51,6 +51,7 @@ def test_a_new_strategy_needs_a_usable_name(cli, here, name):
     assert list(here.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_a_new_package_is_found_once_installed_and_passes_its_test(cli, here):
     cli("new", "my-bot", "--game", "pig", "--package")
     environment = installed(here / "site", here / "my_bot", here / "my_bot" / "src")

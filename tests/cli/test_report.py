@@ -21,6 +21,7 @@ def frail(view):
 """
 
 
+@pytest.mark.slow
 def test_the_report_says_where_cribbage_points_came_from_with_no_game_imported(here):
     results = run(["greedy", "random"], game="cribbage")
     code = """

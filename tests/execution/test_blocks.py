@@ -44,6 +44,7 @@ def plugins(write):
 
 
 @pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.slow
 def test_rows_and_their_order_do_not_depend_on_the_workers(plugins, workers):
     run(FIELD, "here", plugins=plugins, games=600)
     run(FIELD, "there", plugins=plugins, games=600, workers=workers)
@@ -122,6 +123,7 @@ def test_objects_of_every_kind_play_in_workers(here):
     assert set(standings.win_rate) == {0.5}
 
 
+@pytest.mark.slow
 def test_a_script_needs_no_main_guard_even_under_spawn(write):
     script = """
         import multiprocessing

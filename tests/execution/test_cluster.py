@@ -18,6 +18,8 @@ from pegboard.plugins.files import plugin_files
 from pegboard.provenance import libraries
 from tests.helpers import CAREFUL, assert_same_rows, command, run, stored_games, wait_until
 
+pytestmark = pytest.mark.slow
+
 PLUGIN = """
 import os, pathlib, time
 import pegboard
@@ -77,7 +79,7 @@ def entries(write):
 
 
 def test_only_the_files_that_a_plugin_imports_or_names_travel(entries):
-    shipment = pack(Setup("pig", {}, 0, 1, 10, sources=tuple(plugin_files(entries))))
+    shipment = pack(Setup("pig", {}, 10, sources=tuple(plugin_files(entries))))
     assert shipment.folders[str(entries)].keys() == {"alice.py", "_limits.py", "limit.txt"}
 
 

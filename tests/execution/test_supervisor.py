@@ -10,6 +10,8 @@ from pegboard.execution import supervisor
 from pegboard.runtime.pulse import Activity
 from tests.helpers import among, assert_same_rows, command, run, stored_games
 
+pytestmark = pytest.mark.slow
+
 HEADER = "import ctypes, os, signal, sys, time\nimport pegboard\n"
 ENTRY = {
     "pig": """

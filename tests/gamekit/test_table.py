@@ -1,5 +1,7 @@
 """The example game, which has only the plain interface, gets everything that ours get."""
 
+import pytest
+
 import pegboard
 from tests.helpers import GOOFSPIEL, assert_same_rows, command, installed, run, stored_games
 
@@ -77,6 +79,7 @@ def test_a_longer_run_carries_on_from_a_shorter_one(here, capsys):
     assert_same_rows(stored_games("out"), stored_games("whole"))
 
 
+@pytest.mark.slow
 def test_once_installed_it_runs_replays_and_reports(write, here):
     environment = installed(here / "site", GOOFSPIEL.parent, GOOFSPIEL.parent)
     write("g.toml", 'game = "goofspiel"\ngames = 50\nplayers = ["random", "face_value"]')

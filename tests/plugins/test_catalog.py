@@ -83,6 +83,7 @@ def test_helpers_may_be_packages_and_may_be_imported_late(write):
     assert pegboard.player("Careful", game="pig", plugins=["bots/mine.py"]).limit == 33
 
 
+@pytest.mark.slow
 def test_a_file_beside_a_plugin_does_not_answer_a_librarys_optional_import(write):
     for name in ("coverage", "bottleneck", "numexpr", "yaml", "cffi", "pytz"):
         write(f"class/{name}.py", "import sys; sys.exit('imported by mistake')")

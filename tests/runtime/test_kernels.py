@@ -9,6 +9,8 @@ import pytest
 
 from tests.helpers import command, file_size_limit
 
+pytestmark = pytest.mark.slow
+
 OUTER = """
 import pegboard
 from inner import doubled

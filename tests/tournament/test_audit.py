@@ -13,8 +13,10 @@ import pytest
 
 import pegboard
 from pegboard.execution import inspection
-from pegboard.games.pig.tabulate import survey as tabulation
+from pegboard.gamekit import probe
 from tests.helpers import CAREFUL, ROOT, assert_same_rows, command, run, stored_games
+
+pytestmark = pytest.mark.slow
 
 # It uses its limit only after the opponent has banked under 10, which it never does itself.
 BOT = """
@@ -228,7 +230,7 @@ def test_fingerprints_do_not_depend_on_the_machines_load(write, monkeypatch, cap
     source = "import pegboard\npegboard.strategy('pig')(f := lambda v: v.turn_total < 9 - v.lead)"
     keys = {"players": [{"from": write("f.py", source)}, "roll_times"], "rules": {"goal": 20}}
     idle = run(**keys).manifest
-    monkeypatch.setattr(tabulation, "SLOW_ANSWER_SECONDS", -float("inf"))
+    monkeypatch.setattr(probe, "SLOW_ANSWER_SECONDS", -float("inf"))
     monkeypatch.setattr(inspection, "SAMPLE_STEPS", (1,))
     for out in ("out", "fresh"):
         busy = run(**keys, out=out).manifest

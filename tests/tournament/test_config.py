@@ -94,8 +94,9 @@ def test_an_unknown_game_or_config_gets_the_nearest_name(here):
 
 
 @pytest.mark.parametrize("name", shipped_configs())
+@pytest.mark.slow
 def test_every_shipped_config_is_valid(here, name):
-    assert len(Entries(load_config(name)).candidates) >= 2
+    assert len(Entries(load_config(name)).entrants) >= 2
 
 
 def test_the_keys_of_a_sweep_multiply():

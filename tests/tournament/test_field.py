@@ -74,6 +74,7 @@ def test_the_same_player_may_enter_under_two_names(here):
     ("points", "keys", "message"),
     [(1_415, {}, "limit is 1,000,000"), (5_001, {"against": ["random"]}, "at most 5,000 players")],
 )
+@pytest.mark.slow
 def test_too_large_a_sweep_is_refused_before_anyone_is_prepared(
     here, monkeypatch, points, keys, message
 ):

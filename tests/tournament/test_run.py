@@ -20,7 +20,10 @@ from tests.helpers import (
     wait_until,
 )
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="they send POSIX signals")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(os.name != "posix", reason="they send POSIX signals"),
+]
 
 PLUGIN = """
 import os, time

@@ -1,5 +1,6 @@
 from collections import Counter
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -44,6 +45,7 @@ def test_many_pairings_share_few_files(here):
     assert len(list((here / "out" / "games").iterdir())) < 40
 
 
+@pytest.mark.slow
 def test_each_player_is_prepared_at_most_once_a_worker(write, here):
     source = """
         import os

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
-from pegboard.api.run import conduct, open_executor
+from pegboard.api.run import conduct, open_session
 from pegboard.errors import PegboardError
 from pegboard.plugins.lookup import plugin_sources
 from pegboard.progress import progress_bar
@@ -60,7 +60,9 @@ def match(
         margin = DEFAULT_MARGIN if margin is None else margin
         results = _until_decided(entries, margin, workers, progress)
     else:
-        results = conduct(entries, open_executor(entries, workers), Memory(), progress=progress)
+        results = conduct(
+            entries, open_session(entries.setup, workers), Memory(), progress=progress
+        )
     entries.catalog.finished(results)
     return results
 
@@ -70,7 +72,7 @@ def match_entries(a: object, b: object, **keys: Any) -> Entries:
     if isinstance(a, str) and isinstance(b, str) and a.strip() == b.strip():
         b = {"name": f"{b.strip()} 2", "strategy": b}
     entries = Entries(load_config({"players": [a, b]}, **keys))
-    if any(one.swept or one.file for one in entries.candidates):
+    if any(one.swept or one.file for one in entries.entrants):
         raise PegboardError('a match is between two players. For a "sweep" or "from", use run.')
     return entries
 
@@ -102,6 +104,6 @@ def _until_decided(entries: Entries, margin: float, workers: int | None, progres
         return outcome_of(low, high, margin) != "undecided"
 
     with bar:
-        executor = open_executor(entries, workers)
-        results = conduct(entries, executor, Memory(), progress=False, enough=enough)
+        session = open_session(entries.setup, workers)
+        results = conduct(entries, session, Memory(), progress=False, enough=enough)
     return results._stopped_early(evidence.interval(), margin)

@@ -135,7 +135,7 @@ class Results:
     def _replay(self, names: tuple[str, str], trial: int, plugins: Iterable[object]) -> Replay:
         row = stored_row(self._manifest, self._shards, names, int(trial))
         cast = self._cast or recorded_cast(self._manifest, self.path or Path(), names, plugins)
-        return replay(cast, row, names, int(trial))
+        return replay(cast, self._manifest.config, row, names, int(trial))
 
     def _stopped_early(self, interval: tuple[float, float], margin: float) -> Results:
         """These results of a match, given the interval for the name that sorts first."""

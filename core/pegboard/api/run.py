@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pegboard.errors import PegboardError, StrategyFault, user_path
-from pegboard.execution.session import Executor, InProcess, Processes, every_core
+from pegboard.execution.session import InProcess, Processes, Session, every_core
+from pegboard.execution.stage import Setup
 from pegboard.plugins.lookup import plugin_sources
 from pegboard.results.claim import claim
 from pegboard.results.inventory import inventory_of
@@ -50,30 +50,30 @@ def run(
     entries = Entries(loaded)
     folder = RESULTS / (loaded.file.stem if loaded.file else entries.game.name)
     with claim(folder if out is None else user_path(out)) as store:
-        executor = open_executor(entries, workers, scheduler)
-        results = conduct(entries, executor, store, overwrite=overwrite, progress=progress)
+        session = open_session(entries.setup, workers, scheduler)
+        results = conduct(entries, session, store, overwrite=overwrite, progress=progress)
     entries.catalog.finished(results)
     return results
 
 
-def open_executor(entries: Entries, workers: int | None, scheduler: Any = None) -> Executor:
-    """The executor that the arguments ask for."""
+def open_session(setup: Setup, workers: int | None, scheduler: Any = None) -> Session:
+    """The session that the arguments ask for."""
     if scheduler is not None:
         if workers is not None:
             raise PegboardError("give workers or a scheduler, not both: a cluster has its own.")
         from pegboard.execution.cluster import Cluster
 
-        return Cluster(entries.setup, scheduler)
+        return Cluster(setup, scheduler)
     if workers is not None and not (isinstance(workers, int) and 0 <= workers <= MOST_WORKERS):
         raise PegboardError(f"workers is a whole number from 0 to {MOST_WORKERS}, not {workers!r}.")
     if workers == 0:
-        return InProcess(entries.setup)
-    return Processes(entries.setup, workers or every_core())
+        return InProcess(setup)
+    return Processes(setup, workers or every_core())
 
 
 def conduct(
     entries: Entries,
-    executor: Executor,
+    session: Session,
     store: Store,
     *,
     progress: bool,
@@ -81,8 +81,8 @@ def conduct(
     enough: Enough | None = None,
 ) -> Results:
     """Play the games, write the summaries, and only then mark the run complete."""
-    with contextlib.closing(executor):
-        tournament = Tournament(entries, executor, store, overwrite=overwrite, progress=progress)
+    with session:  # ended before the summaries, which then have the memory
+        tournament = Tournament(entries, session, store, overwrite=overwrite, progress=progress)
         try:
             tournament.play(enough)
         except StrategyFault:
@@ -95,8 +95,7 @@ def conduct(
 
     from pegboard.api.results import Results
 
-    entrants = {name: member.entrant for name, member in tournament.field.members.items()}
-    return Results(store, (entries.setup, entrants))
+    return Results(store, (entries.setup, tournament.field.entrants))
 
 
 def _write_summaries(entries: Entries, manifest: Manifest, store: Store) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from pegboard.cli.options import plugin_option
+from pegboard.commandkit.options import plugin_option
 from pegboard.terminal import say
 
 
@@ -27,23 +27,23 @@ def command(
     """Try out a plugin: its faults, repeatability and speed.
 
     Each strategy in FILE, which may be a folder, plays briefly against itself and against the
-    game's `random` player.
+    game's `random` player. A game in FILE is checked too.
     """
     from pegboard.tournament.check import check
 
     sound = True
-    for verdict in check(file, plugins, timeout):
-        passed = verdict.fault is None and verdict.repeatable
+    for finding in check(file, plugins, timeout):
+        passed = finding.fault is None and finding.repeatable
         sound &= passed
-        game = f" ({verdict.game})" if verdict.game else ""
-        say(f"{verdict.player}{game}: {'ok' if passed else 'FAILED'}")
-        if verdict.games:
-            say(f"  faults      {verdict.faults:,} in {verdict.games:,} games")
-            say(f"  repeatable  {'yes' if verdict.repeatable else 'no'}")
-            say(f"  played      {verdict.how}")
-            say(f"  speed       {verdict.games_a_second:,.0f} games a second, against itself")
-        if fault := verdict.fault:
-            say(f"  {'first fault' if verdict.games else 'cannot play'} {fault.message}")
+        game = f" ({finding.game})" if finding.game else ""
+        say(f"{finding.player}{game}: {'ok' if passed else 'FAILED'}")
+        if finding.games:
+            say(f"  faults      {finding.faults:,} in {finding.games:,} games")
+            say(f"  repeatable  {'yes' if finding.repeatable else 'no'}")
+            say(f"  played      {finding.how}")
+            say(f"  speed       {finding.games_a_second:,.0f} games a second, against itself")
+        if fault := finding.fault:
+            say(f"  {'first fault' if finding.games else 'cannot play'} {fault.message}")
             details = f"It saw {fault.view}\n" * bool(fault.view) + fault.traceback
             if details:
                 say(textwrap.indent(details.rstrip(), "    "))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from pegboard.cli.options import plugin_option
+from pegboard.commandkit.options import plugin_option
 from pegboard.errors import PegboardError
 from pegboard.terminal import print_table, say
 

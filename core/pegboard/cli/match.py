@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from pegboard.cli.options import plugin_option, seed_option, workers_option
 from pegboard.cli.outcome import print_faults
+from pegboard.commandkit.options import plugin_option, seed_option, workers_option
 from pegboard.errors import PegboardError, quoted
 from pegboard.terminal import note, say
 

@@ -7,7 +7,7 @@ from string import Template
 
 import click
 
-from pegboard.cli.options import plugin_option
+from pegboard.commandkit.options import plugin_option
 from pegboard.errors import PegboardError, quoted
 from pegboard.terminal import say
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from pegboard.cli.options import plugin_option
+from pegboard.commandkit.options import plugin_option
 from pegboard.terminal import say
 
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from pegboard.cli.options import games_option, plugin_option, seed_option, workers_option
 from pegboard.cli.outcome import print_faults, print_standings
+from pegboard.commandkit.options import games_option, plugin_option, seed_option, workers_option
 from pegboard.terminal import note
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pegboard.errors import PegboardError, quoted
-from pegboard.execution.session import TASKS_A_WORKER, Echo, Processes, every_core
+from pegboard.execution.session import TASKS_A_WORKER, Echo, Processes, Session, every_core
 from pegboard.execution.shipment import pack
 from pegboard.execution.stage import Setup
 from pegboard.execution.supervisor import Supervisor
@@ -31,8 +31,8 @@ IDLE_SECONDS = 60.0
 """How long a worker process outlives a client that vanished without a word."""
 
 
-class Cluster:
-    """An executor over a scheduler's address, or a `Client` that stays open afterwards."""
+class Cluster(Session):
+    """A session on a scheduler's address, or a `Client` that stays open afterwards."""
 
     def __init__(self, setup: Setup, scheduler: Any) -> None:
         self._setup = setup
@@ -40,11 +40,15 @@ class Cluster:
         self._ours = isinstance(scheduler, str)
         self._client = _connect(scheduler.strip()) if self._ours else scheduler
         self._run = uuid.uuid4().hex
-        self.local = Processes(setup, every_core())
+        self._local = Processes(setup, every_core())
         self._echo = Echo()
         self._threads, self._counted = self._count_threads(), time.monotonic()
         if not self._threads:
             note("The scheduler has no workers yet. Waiting for `dask worker` to join it.")
+
+    @property
+    def local(self) -> Session:
+        return self._local
 
     def ship(self, files: Iterable[Path]) -> None:
         """Before the first task: check the workers, and send the setup with the players' files."""
@@ -67,7 +71,7 @@ class Cluster:
         return TASKS_A_WORKER * max(self._threads, 1)
 
     def submit(
-        self, players: Collection[int], task: Callable[..., T], *args: Any
+        self, task: Callable[..., T], *args: Any, players: Collection[int] = ()
     ) -> Callable[[], T]:
         request = pickle.dumps((platform(), pickle.dumps((task, args))))
         with _cluster_errors():
@@ -81,8 +85,8 @@ class Cluster:
 
         return wait
 
-    def close(self) -> None:
-        self.local.close()
+    def __exit__(self, *_: object) -> None:
+        self._local.__exit__()
         with contextlib.suppress(Exception):  # the cluster may be what failed
             if self._shipment and self._client.status == "running":
                 self._client.cancel([self._shipment])

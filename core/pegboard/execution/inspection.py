@@ -4,23 +4,24 @@ import json
 import math
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from pegboard.errors import GameError, InvalidCombination, PegboardError
-from pegboard.execution.blocks import Ready, Seating, blank_columns
-from pegboard.execution.stage import Entrant, Stage
+from pegboard.execution.stage import Stage
 from pegboard.gamekit.faults import Fault
-from pegboard.gamekit.heat import Prepared
+from pegboard.gamekit.game import Prepared
 from pegboard.gamekit.player import Player
+from pegboard.gamekit.seat import Seat
+from pegboard.gamekit.seating import Seating
 from pegboard.plugins.arguments import check_player, parameters_of
 from pegboard.plugins.specs import literal
 from pegboard.provenance.libraries import checksum, platform
 from pegboard.provenance.sources import UNKNOWN
 from pegboard.provenance.values import value_of
+from pegboard.results.entrant import Entrant
 from pegboard.results.fingerprint import OF_THE_GAME, SAMPLE, TABLE
 from pegboard.runtime.pulse import reraise_interrupt
 
@@ -30,29 +31,11 @@ SAMPLE_STEPS = (1, 8, 32, 128, 512)
 REPEATED_GAMES = 32
 VERSIONS = "version of Python, NumPy or pegboard"
 
-GLOBAL_NOTE = "draws from a global random generator, so it plays one game at a time. Use view.rng."
+GLOBAL_NOTE = "draws from a global random generator, which is slow. Use view.rng."
 UNREPEATABLE_NOTE = (
     "played the same games differently the second time, so its results will not repeat. "
     "Keep state on `self`, and take chance from view.rng."
 )
-
-
-@dataclass(frozen=True)
-class Profile:
-    """What an entrant turned out to be. With a `refusal` it cannot play, and the rest is unset."""
-
-    refusal: PegboardError | None = None
-    label: str | None = None
-    parameters: dict[str, Any] = field(default_factory=dict)
-    how: str = ""
-    ingredients: dict[str, str] = field(default_factory=dict)
-    """Those of its fingerprint, so far."""
-    files: frozenset[Path] = frozenset()
-    """The files behind them."""
-    sample: int = 0
-    seconds_a_game: float = 0.0
-    repeatable: bool = True
-    notes: tuple[str, ...] = ()
 
 
 def strategy_names(stage: Stage, source: int, number: int) -> list[str]:
@@ -60,34 +43,33 @@ def strategy_names(stage: Stage, source: int, number: int) -> list[str]:
     return [strategy.name for strategy in stage.strategies_in(source, number)]
 
 
-def inspect_entrant(stage: Stage, entrant: Entrant, sample: int | None, seconds: float) -> Profile:
-    """Prepare the entrant and play it against itself: `sample` games, or for about `seconds`."""
+def inspect_entrant(stage: Stage, entrant: Entrant, seconds: float) -> Entrant | PegboardError:
+    """The entrant with what it turns out to be, or else why it cannot play.
+
+    It is prepared, and plays itself: as many games as its `sample`, or else for about `seconds`.
+    """
     try:
         player = stage.player(entrant)
         check_player(player)
         instance = _trial_instance(player)
-        ready = stage.ready(entrant)
-        games, seconds_a_game = _sample(stage, ready, sample, seconds)
+        seats = stage.seats([entrant, entrant])
+        games, seconds_a_game = _sample(stage, seats, entrant.sample, seconds)
         label = _own(instance, "pegboard_label", str)
         parameters = _plain(_own(instance, "pegboard_parameters", Mapping) or parameters_of(player))
     except GameError:
         raise
     except PegboardError as error:
         kind = InvalidCombination if isinstance(error, InvalidCombination) else PegboardError
-        return Profile(refusal=kind(str(error)))
-    prepared = ready[1]
-    repeatable = _repeats(stage, ready, games)
-    notes = [
-        prepared.note or GLOBAL_NOTE * games.one_at_a_time,
-        UNREPEATABLE_NOTE * (not repeatable),
-    ]
-    ingredients = _ingredients(stage, entrant) | (_of_sample(games) if repeatable else {})
-    return Profile(
+        return kind(str(error))
+    prepared, repeatable = seats[0].prepared, _repeats(stage, games)
+    notes = [prepared.note or GLOBAL_NOTE * games.apart, UNREPEATABLE_NOTE * (not repeatable)]
+    return replace(
+        entrant,
         label=label,
         parameters=parameters,
         how=prepared.how,
-        ingredients=ingredients,
-        files=frozenset(path for one in stage.makings(entrant).values() for path in one.files),
+        ingredients=_ingredients(stage, entrant) | (_of_sample(games) if repeatable else {}),
+        files=tuple(str(path) for one in stage.makings(entrant).values() for path in one.files),
         sample=len(games.trials),
         seconds_a_game=seconds_a_game,
         repeatable=repeatable,
@@ -96,8 +78,8 @@ def inspect_entrant(stage: Stage, entrant: Entrant, sample: int | None, seconds:
 
 
 def _ingredients(stage: Stage, entrant: Entrant) -> dict[str, str]:
-    spec = entrant.spec
-    arguments = value_of(spec.name, spec.args, sorted(spec.kwargs.items())).digest or UNKNOWN
+    given = entrant.strategy, entrant.args, sorted(entrant.kwargs.items())
+    arguments = value_of(given).digest or UNKNOWN
     versions = checksum(platform())
     return stage.ingredients(entrant) | {"arguments": arguments, VERSIONS: versions}
 
@@ -114,7 +96,7 @@ def check_ingredients(stage: Stage, entrant: Entrant, names: Sequence[str]) -> d
     for name in names:
         if name.startswith(SAMPLE):
             size = int(name.removeprefix(SAMPLE).split()[0])
-            found |= _of_sample(_self_play(stage, stage.ready(entrant), range(size)))
+            found |= _of_sample(_self_play(stage, stage.seats([entrant, entrant]), range(size)))
     found |= _ingredients(stage, entrant)
     makings = stage.makings(entrant)
     for name in set(names) - found.keys() - {TABLE}:
@@ -129,7 +111,7 @@ def are_valid(stage: Stage, entrants: Sequence[Entrant]) -> list[bool]:
     def is_valid(player: Player) -> bool:
         try:
             if player.is_function:
-                _self_play(stage, (player, Prepared()), range(1))
+                _self_play(stage, [Seat(player, Prepared()) for _ in range(2)], range(1))
             _trial_instance(player)
         except InvalidCombination:
             return False
@@ -172,32 +154,33 @@ def _plain(parameters: Mapping[str, Any]) -> dict[str, Any]:
     return plain
 
 
-def _self_play(stage: Stage, ready: Ready, trials: range) -> Seating:
-    columns = blank_columns(stage.game, len(trials))
-    games = Seating(stage.game, SAMPLE_SEED, 1, (ready, ready), trials, columns).play()
+def _self_play(stage: Stage, seats: Sequence[Seat], trials: range) -> Seating:
+    games = Seating(stage.game, SAMPLE_SEED, seats, trials, described=len(trials)).play()
     refusals: list[Fault] = [fault for _, fault in games.faults.values() if fault.refusal]
     if refusals:
         raise InvalidCombination(refusals[0].message)
     return games
 
 
-def _sample(stage: Stage, ready: Ready, size: int | None, seconds: float) -> tuple[Seating, float]:
+def _sample(
+    stage: Stage, seats: Sequence[Seat], size: int, seconds: float
+) -> tuple[Seating, float]:
     """The sample games, and the seconds that one takes."""
-    games = _self_play(stage, ready, range(1))  # warms up, so it is not timed
+    games = _self_play(stage, seats, range(1))  # warms up, so it is not timed
     pace = math.nan
-    for step in SAMPLE_STEPS if size is None else (size,):
+    for step in (size,) if size else SAMPLE_STEPS:
         if step * pace > seconds:
             break
         started = time.perf_counter()
-        games = _self_play(stage, ready, range(step))
+        games = _self_play(stage, seats, range(step))
         pace = (time.perf_counter() - started) / step
     return games, pace
 
 
-def _repeats(stage: Stage, ready: Ready, games: Seating) -> bool:
+def _repeats(stage: Stage, games: Seating) -> bool:
     """Whether the sample's last games come out the same in other company."""
-    if ready[1].digest is not None:
+    if games.seats[0].prepared.digest is not None:
         return True
     count = min(max(len(games.trials) // 2, 1), REPEATED_GAMES)
-    again = _self_play(stage, ready, games.trials[-count:]).columns
+    again = _self_play(stage, games.seats, games.trials[-count:]).columns
     return all(np.array_equal(games.columns[name][-count:], again[name]) for name in again)

@@ -1,4 +1,4 @@
-"""Ways to map a task over a run: in this process, or in worker processes."""
+"""A session keeps workers, and the players that they have prepared, alive between requests."""
 
 import contextlib
 import functools
@@ -6,9 +6,12 @@ import io
 import os
 import sys
 import threading
-from collections.abc import Callable, Collection
+from abc import abstractmethod
+from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, Protocol, TypeVar
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any, TypeVar
 
 from tqdm import tqdm
 
@@ -24,23 +27,29 @@ TASKS_A_WORKER = 4
 LINES_SHOWN, WIDTH_SHOWN = 10, 200
 
 
-class Executor(Protocol):
-    """Runs `task(stage, *args)` somewhere."""
+class Session(AbstractContextManager["Session"]):
+    """Runs `task(stage, *args)` somewhere. Leaving it as a context ends its processes."""
 
     @property
     def window(self) -> int:
         """How many tasks to have under way."""
+        return 1
 
     @property
-    def local(self) -> "Executor":
+    def local(self) -> "Session":
         """One on this machine: itself, unless it is a cluster."""
+        return self
 
+    def ship(self, files: Iterable[Path]) -> None:
+        """Before the first task, make the files that players use available where they play."""
+
+    @abstractmethod
     def submit(
-        self, players: Collection[int], task: Callable[..., T], *args: Any
+        self, task: Callable[..., T], *args: Any, players: Collection[int] = ()
     ) -> Callable[[], T]:
         """Start a task that involves `players`. Call the result to wait for its value."""
 
-    def close(self) -> None:
+    def __exit__(self, *_: object) -> None:
         """Drop what is under way, and leave no process behind."""
 
 
@@ -78,20 +87,18 @@ class _AboveTheBar(io.TextIOBase):
         return len(text)
 
 
-class InProcess:
+class InProcess(Session):
     """Plays here, where a debugger can follow. There are no timeouts."""
 
-    window = 1
-
     def __init__(self, setup: Setup) -> None:
-        self._setup, self.local = setup, self
+        self._setup = setup
 
     @functools.cached_property
     def _stage(self) -> Stage:
         return Stage(self._setup)
 
     def submit(
-        self, players: Collection[int], task: Callable[..., T], *args: Any
+        self, task: Callable[..., T], *args: Any, players: Collection[int] = ()
     ) -> Callable[[], T]:
         def run() -> T:
             with contextlib.redirect_stdout(_AboveTheBar()):
@@ -99,15 +106,11 @@ class InProcess:
 
         return run
 
-    def close(self) -> None:
-        pass
 
-
-class Processes:
+class Processes(Session):
     """Plays in worker processes, each minded by a thread."""
 
     def __init__(self, setup: Setup, workers: int) -> None:
-        self.window, self.local = TASKS_A_WORKER * workers, self
         self._threads = ThreadPoolExecutor(workers, thread_name_prefix="pegboard")
         self._supervisors = [Supervisor(setup, self._announce) for _ in range(workers)]
         self._unclaimed = list(self._supervisors)
@@ -116,12 +119,16 @@ class Processes:
         self._announced = threading.Lock()
         self._echo = Echo()
 
+    @property
+    def window(self) -> int:
+        return TASKS_A_WORKER * len(self._supervisors)
+
     def _announce(self) -> None:
         if self._announced.acquire(blocking=False):
             note(COMPILING_NOTICE)
 
     def submit(
-        self, players: Collection[int], task: Callable[..., T], *args: Any
+        self, task: Callable[..., T], *args: Any, players: Collection[int] = ()
     ) -> Callable[[], T]:
         future = self._threads.submit(self._run, players, task, args)
         return lambda: self._echo.open(future.result())
@@ -137,7 +144,7 @@ class Processes:
             self._lost[reply.error.number] = reply.error
         return reply
 
-    def close(self) -> None:
+    def __exit__(self, *_: object) -> None:
         # The workers go first: Linux kills one without ceremony when its thread ends.
         for supervisor in self._supervisors:
             supervisor.close()

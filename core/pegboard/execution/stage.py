@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -12,16 +12,16 @@ from pegboard.errors import PegboardError, quoted
 from pegboard.execution.ingredients import Ingredients
 from pegboard.gamekit.faults import Fault
 from pegboard.gamekit.game import Game
-from pegboard.gamekit.heat import Prepared
 from pegboard.gamekit.player import Player, Strategy
+from pegboard.gamekit.seat import Seat
 from pegboard.plugins.catalog import Catalog, Plugin
 from pegboard.plugins.files import PluginFile
 from pegboard.plugins.lookup import using
 from pegboard.plugins.parcels import Parcel
-from pegboard.plugins.specs import Spec
 from pegboard.provenance.homes import NOWHERE, Home
 from pegboard.provenance.inputs import watched, watcher
 from pegboard.provenance.libraries import library_of
+from pegboard.results.entrant import Entrant
 from pegboard.results.fingerprint import OF_THE_GAME, TABLE
 from pegboard.runtime.generators import globals_restored, seed_globals
 from pegboard.runtime.pulse import pulse, reraise_interrupt
@@ -33,27 +33,14 @@ Source = PluginFile | Parcel
 
 @dataclass(frozen=True)
 class Setup:
-    """Everything that a run's blocks have in common. It travels once to each worker."""
+    """Everything that a session's games have in common. It travels once to each worker."""
 
     game: str
     rules: Mapping[str, Any]
-    seed: int
-    series: int
     timeout: float
     plugins: tuple[Source, ...] = ()
     sources: tuple[Source, ...] = ()
     """Files entered by `from`, and strategies entered as objects. Each loads when needed."""
-
-
-@dataclass(frozen=True)
-class Entrant:
-    """A player as plain data."""
-
-    number: int
-    name: str
-    spec: Spec
-    source: int | None = None
-    """Its place in `Setup.sources`; None if the plugins provide it."""
 
 
 class PlayerLost(Exception):
@@ -75,7 +62,8 @@ class Stage:
             self.catalog = watched(Catalog, setup.plugins)
             self.catalog.strategies(setup.game)
         self._loaded: dict[int, list[Strategy]] = {}
-        self._ready: dict[int, tuple[Player, Prepared]] = {}
+        self._players: dict[int, Player] = {}
+        self._seats: dict[tuple[int, int], Seat] = {}
         self._ingredients: dict[tuple[Home, int], Ingredients] = {}
 
     @cached_property
@@ -102,31 +90,43 @@ class Stage:
 
     def player(self, entrant: Entrant) -> Player:
         """The entrant's player, not yet prepared."""
-        spec = entrant.spec
-        if entrant.source is None:
-            strategy = self.catalog.strategy(self.game.name, spec.name, spec.plugin)
-        else:
-            offered = self.strategies_in(entrant.source, entrant.number)
-            named = [one for one in offered if one.name == spec.name]
-            if not named:
-                raise PegboardError(f"{spec.plugin} has no strategy {quoted(spec.name)}.")
-            strategy = named[0]
-        methods = self.game.methods
-        return Player(entrant.name, strategy, methods, spec.args, spec.kwargs, entrant.number)
+        if entrant.number not in self._players:
+            if entrant.source is None:
+                strategy = self.catalog.strategy(self.game.name, entrant.strategy, entrant.plugin)
+            else:
+                offered = self.strategies_in(entrant.source, entrant.number)
+                named = [one for one in offered if one.name == entrant.strategy]
+                if not named:
+                    raise PegboardError(f"{entrant.plugin} has no {quoted(entrant.strategy)}.")
+                strategy = named[0]
+            self._players[entrant.number] = Player(
+                entrant.name,
+                strategy,
+                self.game.methods,
+                entrant.args,
+                entrant.kwargs,
+                entrant.number,
+            )
+        return self._players[entrant.number]
 
-    def ready(self, entrant: Entrant) -> tuple[Player, Prepared]:
-        """The entrant's player, and what the game has made of it."""
-        if entrant.number not in self._ready:
-            player = self.player(entrant)
-            seed_globals(0)
-            self._ready[entrant.number] = player, self.game.prepare(player)
-        player, prepared = self._ready[entrant.number]
-        player.name = entrant.name
-        return player, prepared
+    def seats(self, entrants: Sequence[Entrant]) -> list[Seat]:
+        """A seat for each entrant. One that meets itself gets two, and is still prepared once."""
+        seats, numbers = [], [one.number for one in entrants]
+        for place, entrant in enumerate(entrants):
+            key = entrant.number, numbers[:place].count(entrant.number)
+            if key not in self._seats:
+                player, first = self.player(entrant), self._seats.get((entrant.number, 0))
+                seed_globals(0)
+                self._seats[key] = Seat(
+                    player, first.prepared if first else self.game.prepare(player)
+                )
+            self._seats[key].name = entrant.name
+            seats.append(self._seats[key])
+        return seats
 
     def ingredients(self, entrant: Entrant) -> dict[str, str]:
         """The hashes of all that the entrant and the game have been seen to use here."""
-        table = self.ready(entrant)[1].digest
+        table = self.seats([entrant])[0].prepared.digest
         found = {TABLE: table} if table else {}
         for prefix, makings in self.makings(entrant).items():
             found |= {prefix + name: digest for name, digest in makings.take().items()}
@@ -134,7 +134,7 @@ class Stage:
 
     def makings(self, entrant: Entrant) -> dict[str, Ingredients]:
         """The entrant's and the game's, by what their names start with."""
-        strategy, game = self.ready(entrant)[0].strategy, type(self.game)
+        strategy, game = self.player(entrant).strategy, type(self.game)
         owners = {"": (strategy.home, strategy.target)}
         if library_of(game.__module__) != "pegboard":  # for ours, `version` is kept true by tests
             owners[OF_THE_GAME] = self.catalog.home_of(self.game), game

@@ -1,1 +1,5 @@
-"""What a game is built from: its interface, seats, chance and compiled kernels."""
+"""What any game is built from. The public names are listed in `__init__.pyi`."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,12 +1,16 @@
-"""What is kept of a strategy's mistake."""
+"""What is kept of a strategy's mistake, and the words for a user's."""
 
 import traceback
 from dataclasses import dataclass
 from pathlib import Path
 
-from pegboard.errors import InvalidCombination
+from pegboard.errors import InvalidCombination, located, quoted, suggest
+
+__all__ = ["Fault", "IllegalMove", "located", "quoted", "suggest"]
 
 FORFEIT_KINDS = ("exception", "exit", "illegal")
+NO_FAULT = -1
+"""In place of an index into FORFEIT_KINDS."""
 LONGEST_TEXT = 4_000
 DEEPEST_TRACEBACK = 30
 OWN_FOLDER = str(Path(__file__).parents[1] / "_")[:-1]

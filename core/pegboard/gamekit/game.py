@@ -3,17 +3,46 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
+import inspect
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from pegboard.gamekit.heat import Columns, Event, Heat, Prepared
-from pegboard.gamekit.player import Player
-from pegboard.gamekit.table import Table, play_at_tables
+from pegboard.gamekit.questions import BY_BATCH
+from pegboard.gamekit.table import play_at_tables
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    BySeat = Mapping[str, tuple[NDArray[Any], NDArray[Any]]]
+    from pegboard.gamekit.heat import Event, Heat
+    from pegboard.gamekit.outcome import Columns, Outcome
+    from pegboard.gamekit.player import Player
+    from pegboard.gamekit.table import Table
+
+    BySeat = Mapping[str, Sequence[NDArray[Any]]]
+
+PLAIN_LANES, BATCH_LANES = 1_024, 2_048
+
+
+@dataclasses.dataclass(frozen=True)
+class Prepared:
+    """What a game makes of a player before it plays. It may be pickled."""
+
+    table: Any = None
+    """The game's own: moves that its engine can read without asking."""
+    how: str = "asked move by move"
+    digest: str | None = None
+    """A hash that fixes the player's every move."""
+    note: str | None = None
+    """Something that the run should say, as the rest of a sentence after the player's name."""
+    lanes: int = PLAIN_LANES
+    """The most games that it should play side by side."""
+    stateful: bool = True
+    """False for a function, which keeps nothing from move to move and hears no result."""
+    batched: frozenset[str] = frozenset()
+    """The methods that it answers a batch at a time."""
+    remembered: bool = False
+    """Whether a function's answers are kept, by the `repr` of the view."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -43,20 +72,28 @@ class Game:
         return dataclasses.asdict(self)
 
     def prepare(self, player: Player) -> Prepared:
-        """Get a player ready, once in each worker. Lets InvalidCombination through."""
-        return Prepared()
+        """Get a player ready, once in each process. Lets InvalidCombination through."""
+        target = player.strategy.target
+        target = target.func if isinstance(target, functools.partial) else target
+        batched = frozenset(
+            name
+            for name in self.methods
+            if hasattr(inspect.getattr_static(target, name, None), BY_BATCH)
+        )
+        if len(batched) == len(self.methods):
+            return Prepared(how="asked in batches", lanes=BATCH_LANES, batched=batched)
+        if batched:
+            return Prepared(how="asked partly in batches", batched=batched)
+        return Prepared(stateful=not player.is_function)
 
-    def play_heat(self, heat: Heat) -> Columns:
-        """Play every lane. Returns `score_1`, `score_2`, `turns`, `winner` and the own columns.
-
-        `winner` is a seat's index or DRAW. The runner corrects it in forfeited lanes.
-        """
-        return play_at_tables(self.play, heat, self.columns)
+    def play_heat(self, heat: Heat) -> Outcome:
+        """Play every lane, asking through `heat.ask`, and end with `heat.finish`."""
+        return play_at_tables(self, heat)
 
     def measures(self, games: Columns) -> BySeat:
         """Figures for each game and seat, whose means by player join the standings.
 
-        `games` has the columns of `play_heat`.
+        `games` has the columns of the result files, with a seat's index or DRAW for `winner`.
         """
         return {}
 

@@ -1,55 +1,25 @@
-"""A heat: games between the same two seats, played side by side, one to a lane.
+"""A heat: games between the same seats, played side by side, one to a lane.
 
-Under `series` the same seats play heat after heat, so a lane is one series.
+Under `series` the same instances play heat after heat, so a lane is one series.
 """
 
-from dataclasses import dataclass, field
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pegboard.gamekit.faults import Fault, kind_of
-from pegboard.gamekit.player import Player
-from pegboard.runtime.pulse import reraise_interrupt
+from pegboard.gamekit.faults import Fault, IllegalMove
+from pegboard.gamekit.questions import Questions, Sitting
 
-Columns = dict[str, NDArray[Any]]
+if TYPE_CHECKING:
+    from pegboard.gamekit.game import Prepared
+    from pegboard.gamekit.seat import Faults, Seat
 
 DRAW = -1
-PLAIN_LANES = 256
-
-
-@dataclass(frozen=True)
-class Prepared:
-    """What a game makes of a player once in each worker, before it plays."""
-
-    value: Any = None
-    """The game's own: a table of moves, say."""
-    how: str = "asked move by move"
-    digest: str | None = None
-    """A hash that fixes the player's every move. It promises that heats run none of its code."""
-    note: str | None = None
-    """Something that the run should say, as the rest of a sentence after the player's name."""
-    lanes: int = PLAIN_LANES
-    """The most games that it should play side by side."""
-
-
-@dataclass
-class Seat:
-    """One player's side of a series of heats."""
-
-    player: Player
-    prepared: Prepared
-    instances: dict[int, Any] = field(default_factory=dict)
-    state: Any = None
-    """The game's own, for what must last from one heat of a series to the next."""
-
-    def instance(self, lane: int) -> Any:
-        """The lane's instance of the strategy, made on first use. Making it may fault."""
-        if lane not in self.instances:
-            self.instances[lane] = self.player.create()
-        return self.instances[lane]
 
 
 class Event(NamedTuple):
@@ -64,48 +34,92 @@ class Event(NamedTuple):
     score_2: int
 
 
-@dataclass
 class Heat:
-    """The games to play, and their faults. Seats are indexed 0 and 1."""
+    """The games for `Game.play_heat` to play. Seats are indexed from 0."""
 
-    seed: int
-    trials: NDArray[np.int64]
-    seats: tuple[Seat, Seat]
-    events: list[Event] | None = None
+    lanes: int
+    """How many games there are."""
+    prepared: list[Prepared]
+    """For each seat, what `Game.prepare` made of its player."""
+    seat_keys: NDArray[np.uint64]
+    """For each lane and seat, the key to the player's own random choices."""
+    events: list[Event] | None
     """In a replay, which has one lane, the list that the game adds its events to."""
-    described_faults: int = 1
-    """How many lanes, from the first fault on, get the costly view and traceback."""
-    faults: dict[int, tuple[int, Fault]] = field(default_factory=dict)
-    _rngs: dict[tuple[int, int], np.random.Generator] = field(default_factory=dict)
+    memory: dict[str, Any]
+    """The game's own, for what must last from one heat of a series to the next."""
+    faults: dict[int, dict[int, Fault]]
+    """By lane, the seats that have forfeited, in that order."""
+
+    def __init__(
+        self,
+        seed: int,
+        trials: NDArray[np.int64],
+        seats: Sequence[Seat],
+        *,
+        after: Heat | None = None,
+        events: list[Event] | None = None,
+        described: int = 1,
+        apart: bool = False,
+    ) -> None:
+        """The first `described` faults get the costly view and traceback. See `Seat.begin`."""
+        self._seed, self._trials, self._seats = seed, trials, seats
+        self._described, self._apart, self._finished = described, apart, 0
+        self.lanes, self.prepared = len(trials), [seat.prepared for seat in seats]
+        self.events, self.faults, self.memory = events, {}, after.memory if after else {}
+        keys = [self._keys(f"seat {number + 1}") for number in range(len(seats))]
+        self.seat_keys = np.stack(keys, axis=1)
+        for seat, own in zip(seats, keys, strict=True):
+            seat.begin(own, carry_on=after is not None, apart=apart)
 
     @cached_property
     def luck(self) -> NDArray[np.uint64]:
         """For each lane, the key to its dice or cards. No strategy may see it."""
-        return self.keys("luck")
+        return self._keys("luck")
 
-    @cached_property
-    def seat_keys(self) -> tuple[NDArray[np.uint64], NDArray[np.uint64]]:
-        """For each seat and lane, the key to the player's own random choices."""
-        return self.keys("seat 1"), self.keys("seat 2")
+    def ask(self, seat: int, questions: Questions) -> Sequence[Any]:
+        """A move for each question. `no_move` is a forfeit, which ends that seat's game."""
+        moves, faults = self._seats[seat].answer(questions, self._described - len(self.faults))
+        self._forfeit(seat, faults)
+        return moves
 
-    def keys(self, purpose: str) -> NDArray[np.uint64]:
+    def refuse(self, seat: int, questions: Questions, place: int, error: IllegalMove) -> None:
+        """Forfeit the game of the question at `place`, whose move the rules turned down."""
+        view = next(questions[place : place + 1].views([Sitting(0)]))
+        self._forfeit(seat, {int(questions.lanes[place]): Fault.of(error, view)})
+
+    def finish(
+        self, given: Any, ending: Callable[[int], Questions], first_lane: int = 0
+    ) -> NDArray[Any]:
+        """Tell each seat how some games ended, from `ending(seat)`, and return who really won.
+
+        `given` has a seat or DRAW for each lane from `first_lane` on. Forfeits overrule it.
+        """
+        winners = np.array(given)
+        self._finished += len(winners)
+        for index, seat in enumerate(self._seats):
+            if seat.prepared.stateful:
+                self._overrule(winners, first_lane)
+                won = [None if one == DRAW else one == index for one in winners.tolist()]
+                described = self._described - len(self.faults)
+                self._forfeit(index, seat.tell(ending(index), won, described))
+        self._overrule(winners, first_lane)
+        return winners
+
+    def _keys(self, purpose: str) -> NDArray[np.uint64]:
         """For each lane, a key that depends on the seed, the trial and `purpose` alone."""
         from pegboard.chance import trial_keys
 
-        return trial_keys(self.seed, purpose, self.trials)
+        return trial_keys(self._seed, purpose, self._trials)
 
-    def rng(self, seat: int, lane: int) -> np.random.Generator:
-        """The generator behind `view.rng`: one for the whole game, made on first use."""
-        if (seat, lane) not in self._rngs:
-            self._rngs[seat, lane] = np.random.default_rng(int(self.seat_keys[seat][lane]))
-        return self._rngs[seat, lane]
+    def _forfeit(self, seat: int, faults: Faults) -> None:
+        for lane, fault in faults.items():
+            out = self.faults.setdefault(lane, {})
+            if len(out) < len(self._seats) - 1:  # the last seat left has won, whatever it does
+                out.setdefault(seat, fault)
 
-    def forfeit(self, seat: int, lane: int, error: BaseException | Fault, view: object) -> None:
-        """Give the lane's game to the other seat. The game must then stop playing that lane."""
-        if isinstance(error, Fault):
-            fault = error
-        else:
-            reraise_interrupt(error)
-            described = len(self.faults) < self.described_faults
-            fault = Fault.of(error, view) if described else Fault(kind_of(error), "")
-        self.faults.setdefault(lane, (seat, fault))
+    def _overrule(self, winners: NDArray[Any], first_lane: int) -> None:
+        """Give a game to the only seat that has not forfeited it."""
+        lanes = range(first_lane, first_lane + len(winners))
+        for lane in self.faults if len(self.faults) < len(lanes) else lanes:
+            if lane in lanes and len(self.faults.get(lane, ())) == len(self._seats) - 1:
+                (winners[lane - first_lane],) = set(range(len(self._seats))) - {*self.faults[lane]}

@@ -1,26 +1,42 @@
-"""Checking what a game declares and what it returns, so that its mistakes are never stored."""
+"""What a game returns. That and what it declares are checked, so no mistake is ever stored."""
 
 from __future__ import annotations
 
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from pegboard.errors import GameError, PegboardError
 from pegboard.gamekit.faults import Fault
-from pegboard.gamekit.heat import DRAW, Columns, Heat
+from pegboard.gamekit.heat import DRAW, Heat
 from pegboard.provenance.libraries import library_at
 
 if TYPE_CHECKING:
     from pegboard.gamekit.game import Game
 
+Columns = dict[str, NDArray[Any]]
+
 NUMBERS = ("score_1", "score_2", "turns")
 RESERVED = frozenset({*NUMBERS, "trial", "player_1", "player_2", "winner", "fault", "fault_seat"})
 LARGEST = 2**31 - 1
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How the games of a heat ended, lane by lane, in whole numbers."""
+
+    scores: ArrayLike
+    """By lane and seat."""
+    turns: ArrayLike
+    winners: ArrayLike
+    """As `Heat.finish` returned them."""
+    columns: Mapping[str, ArrayLike] = field(default_factory=dict)
+    """The game's own."""
 
 
 @contextmanager
@@ -54,16 +70,22 @@ def check_declarations(game: type[Game]) -> None:
             raise GameError(f"`version` is {game.version!r}. Give a whole number.")
 
 
-def outcome(game: Game, heat: Heat) -> Columns:
+def checked_columns(game: Game, heat: Heat) -> Columns:
     """Play a heat, and return its columns if they are all that a result file can hold."""
     with blaming_game(type(game), "play"):
-        columns = dict(game.play_heat(heat))
-        wanted = {*NUMBERS, "winner", *game.columns}
-        if columns.keys() != wanted:
-            raise GameError(f"it returned the columns {sorted(columns)}, not {sorted(wanted)}.")
+        found, seats = game.play_heat(heat), len(heat.prepared)
+        if not isinstance(found, Outcome) or heat._finished != heat.lanes:
+            raise GameError("play_heat must return an Outcome, with winners from heat.finish.")
+        if found.columns.keys() != set(game.columns):
+            raise GameError(f"it gave the columns {[*found.columns]}, not {[*game.columns]}.")
+        if (scores := np.asarray(found.scores)).shape != (heat.lanes, seats):
+            raise GameError(f"scores has the shape {scores.shape}, not (lanes, seats).")
+        given: dict[str, Any] = {f"score_{seat + 1}": scores[:, seat] for seat in range(seats)}
+        given |= {"turns": found.turns, "winner": found.winners, **found.columns}
+        columns = {name: np.asarray(values) for name, values in given.items()}
+        ends = {"winner": (DRAW, seats - 1), "turns": (0, LARGEST)}
         for name, values in columns.items():
-            ends = (DRAW, 1) if name == "winner" else (-LARGEST * (name != "turns"), LARGEST)
-            _check_column(name, np.asarray(values), len(heat.trials), *ends)
+            _check_column(name, values, heat.lanes, *ends.get(name, (-LARGEST, LARGEST)))
     return columns
 
 

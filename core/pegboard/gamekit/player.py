@@ -80,21 +80,21 @@ class Player:
         finally:
             cells[WHO] = NOBODY
 
-    def method(self, instance: Any, name: str) -> Callable[..., Any]:
-        """The method `name` of something from `create`. A function is a game's only method."""
-        if callable(instance) and not hasattr(instance, name) and self.methods == (name,):
-            return instance  # type: ignore[no-any-return]
-        return getattr(instance, name)  # type: ignore[no-any-return]
-
     @functools.cached_property
     def instance(self) -> Any:
         """The instance that answers when this player is used as a helper."""
         return self.create()
 
+    def _method(self, name: str) -> Any:
+        """One of the instance's. A function is a game's only method."""
+        if callable(self.instance) and not hasattr(self.instance, name) and self.methods == (name,):
+            return self.instance
+        return getattr(self.instance, name)
+
     def __call__(self, view: Any) -> Any:
         if len(self.methods) > 1:
             raise TypeError(f"call one of the player's methods: {', '.join(self.methods)}")
-        return self.method(self.instance, self.methods[0])(view)
+        return self._method(self.methods[0])(view)
 
     def __getattr__(self, name: str) -> Any:
         if (
@@ -103,7 +103,7 @@ class Player:
             or "strategy" not in vars(self)
         ):
             raise AttributeError(name)
-        return self.method(self.instance, name)
+        return self._method(name)
 
     def __repr__(self) -> str:
         return f"<{self.strategy.game} player {self.name}>"

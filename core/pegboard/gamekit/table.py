@@ -1,15 +1,21 @@
 """The table at which a plain Python game is played, one game at a time."""
 
+from __future__ import annotations
+
 import contextlib
-from collections.abc import Callable, Sequence
-from functools import partial
-from typing import Any, NoReturn, TypeVar
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
 from pegboard.errors import GameError
-from pegboard.gamekit.faults import IllegalMove
-from pegboard.gamekit.heat import DRAW, Columns, Event, Heat
+from pegboard.gamekit.heat import DRAW, Event, Heat
+from pegboard.gamekit.outcome import Outcome
+from pegboard.gamekit.questions import GAME_OVER, Questions
+from pegboard.runtime.generators import seed_globals
+
+if TYPE_CHECKING:
+    from pegboard.gamekit.game import Game
 
 Move = TypeVar("Move")
 
@@ -17,24 +23,11 @@ SEATS = (1, 2)
 THE_SEATS = "The seats are 1 and 2."
 
 
-class View:
-    """What one seat may know, as read-only attributes."""
+class _Choice(Questions):
+    """Its move is a place in `legal`, since a plain game's own moves may be any objects."""
 
-    def __init__(self, rng: Callable[[], np.random.Generator], known: dict[str, Any]) -> None:
-        vars(self).update(known, _rng=rng)
-
-    @property
-    def rng(self) -> np.random.Generator:
-        """The seat's own generator for this game."""
-        generator: np.random.Generator = vars(self)["_rng"]()
-        return generator
-
-    def __setattr__(self, name: str, value: object) -> NoReturn:
-        raise AttributeError("a view is read-only")
-
-    def __repr__(self) -> str:
-        known = (f"{name}={value!r}" for name, value in vars(self).items() if name != "_rng")
-        return f"View({', '.join(known)})"
+    def read(self, answer: Any, view: Any) -> Any:
+        return view.legal.index(super().read(answer, view))
 
 
 class _Forfeit(BaseException):
@@ -50,8 +43,8 @@ class Table:
     columns: dict[str, int]
     """Values for the game's own result columns; those left out are 0."""
 
-    def __init__(self, heat: Heat, lane: int) -> None:
-        self._heat, self._lane = heat, lane
+    def __init__(self, heat: Heat, lane: int, methods: tuple[str, ...]) -> None:
+        self._heat, self._lane, self._methods = heat, lane, methods
         self.scores, self.round, self.columns = {1: 0, 2: 0}, 0, {}
 
     def luck(self, *labels: int) -> np.random.Generator:
@@ -61,17 +54,14 @@ class Table:
 
     def ask(self, seat: int, method: str, legal: Sequence[Move], **known: Any) -> Move:
         """One of `legal`, chosen by `seat` from a view of `known`. A fault ends the game."""
-        legal, methods = tuple(legal), self._heat.seats[0].player.methods
-        if seat not in SEATS or method not in methods or not legal:
-            raise _bad_question(seat, method, methods)
-        view = self._view(seat, legal=legal, **known)
-        side = self._heat.seats[seat - 1]
-        try:
-            decide = side.player.method(side.instance(self._lane), method)
-            return _choice(side.player.call(decide, view), legal)
-        except BaseException as error:
-            self._heat.forfeit(seat - 1, self._lane, error, view)
-            raise _Forfeit from None
+        legal = tuple(legal)
+        if seat not in SEATS or method not in self._methods or not legal:
+            raise _bad_question(seat, method, self._methods)
+        (place,) = self._heat.ask(seat - 1, self._question(seat, method, legal=legal, **known))
+        if place == _Choice.no_move:
+            raise _Forfeit
+        move: Move = legal[place]
+        return move
 
     def record(self, seat: int, event: str, detail: object = "", points: int = 0) -> None:
         """Give `seat` its `points`, and note the event for replays."""
@@ -82,20 +72,26 @@ class Table:
             row = Event(self.round, seat, event, str(detail), points, *self.scores.values())
             self._heat.events.append(row)
 
-    def _view(self, seat: int, **known: Any) -> View:
+    def _question(self, seat: int, method: str, /, **known: Any) -> Questions:
         scores = {"score": self.scores[seat], "opponent_score": self.scores[3 - seat]}
-        return View(partial(self._heat.rng, seat - 1, self._lane), scores | known)
+        return _Choice(method, (self._lane,), [scores | known])
 
-    def _finish(self, winner: int | None) -> None:
-        if self._lane in self._heat.faults:
-            winner = 2 - self._heat.faults[self._lane][0]
-        for seat, side in enumerate(self._heat.seats, start=1):
-            view = self._view(seat, won=None if winner is None else winner == seat)
-            try:
-                if hasattr(instance := side.instance(self._lane), "game_over"):
-                    side.player.call(instance.game_over, view)
-            except BaseException as error:
-                self._heat.forfeit(seat - 1, self._lane, error, view)
+    def _play(self, game: Game) -> int:
+        """Play to the end, and return the index of the winning seat, or DRAW."""
+        winner = None
+        with contextlib.suppress(_Forfeit):
+            winner = game.play(self)
+        if winner is not None and (isinstance(winner, bool | np.bool_) or winner not in SEATS):
+            raise GameError(
+                f"play returned {winner!r}. Return the seat, 1 or 2, or None for a draw."
+            )
+        if unknown := self.columns.keys() - game.columns:
+            raise GameError(
+                f"table.columns has {unknown.pop()!r}, which is not in `columns`. Add it."
+            )
+        winners = [DRAW if winner is None else winner - 1]
+        told = self._heat.finish(winners, lambda at: self._question(at + 1, GAME_OVER), self._lane)
+        return int(told[0])
 
 
 def _bad_question(seat: object, method: object, methods: tuple[str, ...]) -> GameError:
@@ -106,35 +102,13 @@ def _bad_question(seat: object, method: object, methods: tuple[str, ...]) -> Gam
     return GameError("table.ask was given no legal moves. Ask only a seat that can move.")
 
 
-def _choice(answer: Any, legal: tuple[Move, ...]) -> Move:
-    if answer in legal:
-        return legal[legal.index(answer)]
-    hint = " Is a `return` missing?" if answer is None else ""
-    raise IllegalMove(f"answered {answer!r}, which is not in view.legal.{hint}")
-
-
-def play_at_tables(play: Callable[[Table], int | None], heat: Heat, own: Sequence[str]) -> Columns:
+def play_at_tables(game: Game, heat: Heat) -> Outcome:
     """Play each lane of `heat` in turn with a game's plain `play`."""
-    names = ("score_1", "score_2", "turns", "winner", *own)
-    rows = []
-    for lane in range(len(heat.trials)):
-        table, winner = Table(heat, lane), None
-        with contextlib.suppress(_Forfeit):
-            winner = play(table)
-        if winner is not None and (isinstance(winner, bool | np.bool_) or winner not in SEATS):
-            raise GameError(
-                f"play returned {winner!r}. Return the seat, 1 or 2, or None for a draw."
-            )
-        if unknown := table.columns.keys() - own:
-            raise GameError(
-                f"table.columns has {unknown.pop()!r}, which is not in `columns`. Add it."
-            )
-        table._finish(winner)
-        common = (
-            table.scores[1],
-            table.scores[2],
-            table.round,
-            DRAW if winner is None else winner - 1,
-        )
-        rows.append((*common, *(table.columns.get(name, 0) for name in own)))
-    return dict(zip(names, map(np.array, zip(*rows, strict=True)), strict=True))
+    tables, winners = [Table(heat, lane, game.methods) for lane in range(heat.lanes)], []
+    for lane, table in enumerate(tables):
+        if heat._apart:  # it may be the game that draws from the global generators
+            seed_globals(int(heat.luck[lane]))
+        winners.append(table._play(game))
+    scores = [[table.scores[seat] for seat in SEATS] for table in tables]
+    own = {name: [table.columns.get(name, 0) for table in tables] for name in game.columns}
+    return Outcome(scores, [table.round for table in tables], winners, own)

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pegboard.gamekit.heat import Columns
+from pegboard.gamekit.outcome import Columns
 
-NO_FAULT = -1
 DESCRIBED_FAULTS = 1_000
 """How many of a player's faults keep their view and traceback. `games/` marks them all."""
 

@@ -5,41 +5,17 @@ import platform
 from importlib import metadata
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ValidationError, field_serializer
 
 from pegboard.errors import PegboardError
 from pegboard.provenance.libraries import checksum
+from pegboard.results.entrant import STORED, Entrant, FileRecord
 from pegboard.results.fingerprint import Fingerprint
 from pegboard.results.store import Store
 
 FORMAT = 1
 MANIFEST = "manifest.json"
 RECORDED_VERSIONS = ("pegboard", "numpy", "numba", "pyarrow")
-
-
-class FileRecord(BaseModel):
-    """Where a plugin file was: in full, and as seen from the result folder."""
-
-    path: str
-    relative: str
-
-
-class PlayerRecord(BaseModel):
-    """A player, with what it takes to find its strategy again."""
-
-    name: str
-    strategy: str
-    plugin: str
-    spec: str
-    file: FileRecord | None = None
-    """For a player entered by `from`."""
-    parameters: dict[str, Any] = {}
-    swept: list[str] = []
-    how: str = ""
-    sample: int = 0
-    """How many sample games went into its fingerprint."""
-    ingredients: dict[str, str] = {}
-    """Those of its fingerprint."""
 
 
 class RunConfig(BaseModel):
@@ -53,8 +29,12 @@ class RunConfig(BaseModel):
     timeout: float
     on_fault: str
     plugins: list[FileRecord] = []
-    players: list[PlayerRecord] = []
+    players: list[Entrant] = []
     against: list[str] = []
+
+    @field_serializer("players", mode="wrap")
+    def _stored(self, players: list[Entrant], serialize: Any) -> list[dict[str, Any]]:
+        return [{key: one[key] for key in STORED} for one in serialize(players)]
 
 
 class Withdrawal(BaseModel):

@@ -17,10 +17,10 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from pegboard.errors import PegboardError
-from pegboard.gamekit.faults import FORFEIT_KINDS
-from pegboard.gamekit.heat import DRAW, Columns
-from pegboard.gamekit.outcome import NUMBERS
-from pegboard.results.blocks import NO_FAULT, Block, Gaps, Pairing, Played
+from pegboard.gamekit.faults import FORFEIT_KINDS, NO_FAULT
+from pegboard.gamekit.heat import DRAW
+from pegboard.gamekit.outcome import NUMBERS, Columns
+from pegboard.results.blocks import Block, Gaps, Pairing, Played
 from pegboard.results.fingerprint import Fingerprint
 from pegboard.results.manifest import Manifest
 from pegboard.results.parquet import is_sealed, opened, parquet_bytes

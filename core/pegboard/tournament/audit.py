@@ -2,12 +2,12 @@
 
 import contextlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 
 from pegboard.errors import PegboardError
-from pegboard.execution.cluster import Cluster
 from pegboard.execution.ingredients import NAMED, spoken
 from pegboard.execution.inspection import check_ingredients
-from pegboard.execution.session import Executor
+from pegboard.execution.session import Session
 from pegboard.execution.stage import PlayerLost
 from pegboard.provenance.sources import UNKNOWN
 from pegboard.results.blocks import Played
@@ -26,24 +26,24 @@ CLUSTER_ADVICE = (
 class Audit:
     """Keeps a field's fingerprints. It refuses a cluster on which any player is not the same."""
 
-    def __init__(self, field: Field, executor: Executor) -> None:
-        self._field, self._local = field, executor.local
-        self._remote = executor is not executor.local
+    def __init__(self, field: Field, session: Session) -> None:
+        self._field, self._local = field, session.local
+        self._remote = session is not session.local
         self._now = {name: dict(one.ingredients) for name, one in field.fingerprints.items()}
         """For each player, every ingredient that has been hashed on this machine."""
         self._outdated: dict[str, Fingerprint] = {}
-        if isinstance(executor, Cluster):
-            executor.ship({path for one in field.members.values() for path in one.profile.files})
-            for name, theirs in self._check(executor, self._now):
+        if self._remote:
+            session.ship({Path(path) for one in field.entrants.values() for path in one.files})
+            for name, theirs in self._check(session, self._now):
                 self._compare(name, theirs)
 
     def _check(
-        self, executor: Executor, wanted: Mapping[str, Collection[str]]
+        self, session: Session, wanted: Mapping[str, Collection[str]]
     ) -> Iterator[tuple[str, dict[str, str]]]:
-        """For each player, the hashes of the `wanted` ingredients where `executor` plays."""
-        members = self._field.members
+        """For each player, the hashes of the `wanted` ingredients where `session` plays."""
+        entrants = self._field.entrants
         asked: dict[str, Callable[[], dict[str, str]]] = {
-            name: executor.submit((), check_ingredients, members[name].entrant, list(names))
+            name: session.submit(check_ingredients, entrants[name], list(names))
             for name, names in wanted.items()
             if names
         }
@@ -51,7 +51,7 @@ class Audit:
             try:
                 yield name, wait()
             except PlayerLost as lost:  # here, it then has nothing confirmed
-                if executor is not self._local:
+                if session is not self._local:
                     raise PegboardError(
                         f"{name} plays here, but not on the cluster: {lost.fault.message}\n"
                         + CLUSTER_ADVICE

@@ -1,6 +1,5 @@
 """Trying out a plugin file before it enters a tournament."""
 
-import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,17 +8,19 @@ import numpy as np
 
 from pegboard.errors import PegboardError
 from pegboard.execution.blocks import play_blocks
-from pegboard.execution.session import Executor, Processes
+from pegboard.execution.session import Processes, Session
 from pegboard.execution.stage import PlayerLost, Setup, Stage, blaming
+from pegboard.gamekit.check import check_game
 from pegboard.gamekit.faults import Fault
 from pegboard.plugins.catalog import Catalog, Plugin
 from pegboard.plugins.files import PluginFile, plugin_files
 from pegboard.plugins.lookup import plugin_sources
 from pegboard.plugins.marks import mark_of, marked_in
 from pegboard.results.blocks import Block, FaultRow
+from pegboard.results.entrant import Entrant
 from pegboard.tournament.config import DEFAULT_TIMEOUT, load_config
 from pegboard.tournament.entries import Entries
-from pegboard.tournament.field import Field, Member
+from pegboard.tournament.field import Field
 
 SPARRING_PARTNER = "random"
 """Played too where the game has one, since it leads a strategy into odd positions."""
@@ -28,8 +29,8 @@ MOST_TRIALS = 5_000
 
 
 @dataclass(frozen=True)
-class Verdict:
-    """How one strategy did. With no games it could not play, and `fault` says why."""
+class Finding:
+    """How one strategy or game did. With no games it could not play, and `fault` says why."""
 
     player: str
     game: str = ""
@@ -43,25 +44,40 @@ class Verdict:
 
 def check(
     path: Path, plugins: Sequence[Path], timeout: float = DEFAULT_TIMEOUT
-) -> Iterator[Verdict]:
-    """A verdict on each strategy of the file, or of the files in a folder, at `path`."""
+) -> Iterator[Finding]:
+    """A finding on each game and strategy of the file, or of the files in a folder, at `path`."""
     files, sources = plugin_files(path), plugin_sources(plugins)
     known = list(Catalog(sources).games)
     for file in files:
-        survey = Processes(Setup("", {}, 0, 1, timeout, sources=(file,)), 1)
         try:
-            with contextlib.closing(survey):
-                games, has_games = survey.submit((), _games_in, file, known)()
+            with Processes(Setup("", {}, timeout, sources=(file,)), 1) as survey:
+                games, own = survey.submit(_games_in, file, known)()
         except PlayerLost as lost:
-            yield Verdict(file.name, fault=lost.fault)
+            yield Finding(file.name, fault=lost.fault)
             continue
+        loaded = (*(one for one in sources if isinstance(one, PluginFile)), *[file] * bool(own))
+        for game in own:
+            with Processes(Setup(game, {}, timeout, loaded), 1) as session:
+                fault = session.submit(_fault_of_game)()
+            yield Finding(f"the game {game}", fault=fault)
+            games = [one for one in games if one != game or not fault]
         for game in games:
-            keys = {"game": game, "timeout": timeout, "plugins": sources + [file] * has_games}
-            yield from _check_game(file, keys)
+            yield from _check_strategies(file, game=game, timeout=timeout, plugins=loaded)
 
 
-def _games_in(stage: Stage, file: PluginFile, known: list[str]) -> tuple[list[str], bool]:
-    """The games that `file` has strategies for, and whether it brings any of its own."""
+def _fault_of_game(stage: Stage) -> Fault | None:
+    """Check the game with its `random`, or else with its first strategy, if it has any."""
+    offered = stage.catalog.strategies(stage.setup.game)
+    players = sorted(offered, key=lambda one: one.name != SPARRING_PARTNER)[:1]
+    try:
+        check_game(stage.catalog.game(stage.setup.game), *(one.target for one in players))
+    except PegboardError as error:
+        return Fault("game", str(error))
+    return None
+
+
+def _games_in(stage: Stage, file: PluginFile, known: list[str]) -> tuple[list[str], list[str]]:
+    """The games that `file` has strategies for, and those that it brings."""
     with blaming(1):
         module = file.load()
         plugin = Plugin(file.name, module)
@@ -70,44 +86,41 @@ def _games_in(stage: Stage, file: PluginFile, known: list[str]) -> tuple[list[st
             if mark.game not in known + own:
                 raise PegboardError(f'{mark.name} is for "{mark.game}", and there is no such game.')
         games = [game for game in dict.fromkeys(known + own) if plugin.strategies(game)]
-        if not games:
+        if not games + own:
             raise PegboardError("it has no strategy. Mark one with @pegboard.strategy(GAME).")
-    return games, bool(own)
+    return games, own
 
 
-def _check_game(file: PluginFile, keys: dict[str, object]) -> Iterator[Verdict]:
-    config = load_config({"players": [{"from": file.path}], **keys})
-    entries = Entries(config)
+def _check_strategies(file: PluginFile, **keys: object) -> Iterator[Finding]:
+    keys["players"] = [{"from": file.path}]
+    entries = Entries(config := load_config(keys))
     if sum(one.name == SPARRING_PARTNER for one in entries.catalog.strategies(config.game)) == 1:
-        entries = Entries(
-            load_config({"players": [{"from": file.path}], "against": [SPARRING_PARTNER], **keys})
-        )
-    with contextlib.closing(Processes(entries.setup, 1)) as executor:
-        field = Field(entries, executor, [], progress=False)
+        entries = Entries(load_config(keys, against=[SPARRING_PARTNER]))
+    with Processes(entries.setup, 1) as session:
+        field = Field(entries, session, [], progress=False)
         for one in field.withdrawn:
-            yield Verdict(
+            yield Finding(
                 one.player, config.game, fault=Fault(one.fault, one.message, "", one.traceback)
             )
-        partners = [one for one in field.members.values() if one.candidate.in_against]
-        for member in field.members.values():
-            if member.candidate.in_players:
-                yield _spar(executor, config.game, member, partners)
+        partners = [one for one in field.entrants.values() if one.in_against]
+        for entrant in field.entrants.values():
+            if entrant.in_players:
+                yield _spar(session, config.game, entrant, partners)
 
 
-def _spar(executor: Executor, game: str, member: Member, partners: list[Member]) -> Verdict:
-    entrant, profile = member.entrant, member.profile
-    trials = int(np.clip(SECONDS_A_PAIRING / (2 * profile.seconds_a_game), 1, MOST_TRIALS))
-    opponents = [entrant, *(one.entrant for one in partners)]
+def _spar(session: Session, game: str, entrant: Entrant, partners: list[Entrant]) -> Finding:
+    trials = int(np.clip(SECONDS_A_PAIRING / (2 * entrant.seconds_a_game), 1, MOST_TRIALS))
+    opponents = [entrant, *partners]
     work = [(Block(entrant.name, one.name, 0, trials), entrant, one) for one in opponents]
     try:
-        played = executor.submit((), play_blocks, work)()
+        played = session.submit(play_blocks, 0, 1, work)()
     except PlayerLost as lost:
-        return Verdict(entrant.name, game, profile.how, fault=lost.fault)
-    return Verdict(
+        return Finding(entrant.name, game, entrant.how, fault=lost.fault)
+    return Finding(
         player=entrant.name,
         game=game,
-        how=profile.how,
-        repeatable=profile.repeatable,
+        how=entrant.how,
+        repeatable=entrant.repeatable,
         games=sum(one.block.games for one in played),
         faults=sum(int(np.count_nonzero(one.columns["fault_seat"])) for one in played),
         games_a_second=played[0].block.games / played[0].seconds,

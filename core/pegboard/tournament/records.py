@@ -1,18 +1,18 @@
 """Describing a run for its manifest."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from pegboard.plugins.files import PluginFile
+from pegboard.results.entrant import FileRecord
 from pegboard.results.manifest import (
-    FileRecord,
     Manifest,
-    PlayerRecord,
     RunConfig,
     current_versions,
 )
 from pegboard.tournament.entries import Entries
-from pegboard.tournament.field import Field, Member
+from pegboard.tournament.field import Field
 
 
 def new_manifest(entries: Entries, folder: Path | None) -> Manifest:
@@ -27,7 +27,7 @@ def new_manifest(entries: Entries, folder: Path | None) -> Manifest:
         series=config.series,
         timeout=config.timeout,
         on_fault=config.on_fault,
-        plugins=[_file_record(file, folder) for file in files],
+        plugins=[_file_record(file.path, folder) for file in files],
     )
     manifest = Manifest(
         config=resolved,
@@ -40,36 +40,24 @@ def new_manifest(entries: Entries, folder: Path | None) -> Manifest:
 
 def record_field(manifest: Manifest, field: Field, folder: Path | None) -> None:
     """Bring `manifest` up to date with who is playing."""
-    members = field.members
-    manifest.config.players = [_player_record(member, folder) for member in members.values()]
-    manifest.config.against = [name for name, one in members.items() if one.candidate.in_against]
-    manifest.fingerprints = {name: field.fingerprints[name].digest for name in members}
-    for record in manifest.config.players:
-        record.ingredients = dict(field.fingerprints[record.name].ingredients)
+    manifest.config.players = [
+        replace(
+            one,
+            file=one.file and _file_record(Path(one.file.path), folder),
+            ingredients=dict(field.fingerprints[name].ingredients),
+        )
+        for name, one in field.entrants.items()
+    ]
+    manifest.config.against = [name for name, one in field.entrants.items() if one.in_against]
+    manifest.fingerprints = {name: field.fingerprints[name].digest for name in field.entrants}
     manifest.withdrawn = list(field.withdrawn)
 
 
-def _player_record(member: Member, folder: Path | None) -> PlayerRecord:
-    spec, file = member.entrant.spec, member.candidate.file
-    return PlayerRecord(
-        name=member.entrant.name,
-        strategy=spec.name,
-        plugin=spec.plugin or "",
-        spec=str(spec),
-        file=_file_record(file, folder) if file else None,
-        parameters=member.profile.parameters,
-        swept=list(member.candidate.swept),
-        how=member.profile.how,
-        sample=member.profile.sample,
-    )
-
-
-def _file_record(file: PluginFile, folder: Path | None) -> FileRecord:
+def _file_record(file: Path, folder: Path | None) -> FileRecord:
     try:
-        relative = Path(os.path.relpath(file.path, (folder or Path()).resolve()))
+        relative = Path(os.path.relpath(file, (folder or Path()).resolve()))
     except ValueError:  # on another drive
-        relative = file.path
-    texts = (
-        str(path.as_posix()).encode(errors="replace").decode() for path in (file.path, relative)
+        relative = file
+    return FileRecord(
+        *(one.as_posix().encode(errors="replace").decode() for one in (file, relative))
     )
-    return FileRecord(**dict(zip(("path", "relative"), texts, strict=True)))

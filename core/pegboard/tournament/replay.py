@@ -5,19 +5,23 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pegboard.errors import PegboardError, located, quoted, suggest
-from pegboard.execution.blocks import Seating, blank_columns
+from pegboard.execution.blocks import fault_rows
 from pegboard.execution.session import InProcess
-from pegboard.execution.stage import Entrant, PlayerLost, Setup, Source, Stage
+from pegboard.execution.stage import PlayerLost, Setup, Source, Stage
 from pegboard.gamekit.game import Game
-from pegboard.gamekit.heat import Columns, Event
+from pegboard.gamekit.heat import Event
+from pegboard.gamekit.outcome import Columns
+from pegboard.gamekit.seating import Seating
 from pegboard.plugins.catalog import OBJECTS
 from pegboard.plugins.files import PluginFile, plugin_files
 from pegboard.plugins.lookup import plugin_sources
 from pegboard.plugins.parcels import Parcel
 from pegboard.plugins.specs import parse_spec
 from pegboard.results.blocks import FaultRow
-from pegboard.results.manifest import FileRecord, Manifest, PlayerRecord
+from pegboard.results.entrant import Entrant, FileRecord
+from pegboard.results.manifest import Manifest, RunConfig
 from pegboard.results.shards import Shard
+from pegboard.tournament.entries import with_spec
 
 Cast = tuple[Setup, Mapping[str, Entrant]]
 """A setup, and entrants by name."""
@@ -33,11 +37,13 @@ class Replay:
     fault: FaultRow | None
 
 
-def replay(cast: Cast, stored: Mapping[str, int], names: tuple[str, str], trial: int) -> Replay:
+def replay(
+    cast: Cast, config: RunConfig, stored: Mapping[str, int], names: tuple[str, str], trial: int
+) -> Replay:
     """Play the game, and check that it ends as `stored` says."""
     setup, entrants = cast
     try:
-        again = InProcess(setup).submit((), _play, [entrants[name] for name in names], trial)()
+        again = InProcess(setup).submit(_play, config, [entrants[one] for one in names], trial)()
     except PlayerLost as lost:
         raise PegboardError(f"a player no longer loads: {lost.fault.message}") from None
     if again.row != stored:
@@ -50,15 +56,12 @@ def replay(cast: Cast, stored: Mapping[str, int], names: tuple[str, str], trial:
     return again
 
 
-def _play(stage: Stage, entrants: list[Entrant], trial: int) -> Replay:
-    setup, events = stage.setup, list[Event]()
-    trials = range(trial - trial % setup.series, trial + 1)
-    players = stage.ready(entrants[0]), stage.ready(entrants[1])
-    columns = blank_columns(stage.game, len(trials))
-    seating = Seating(stage.game, setup.seed, setup.series, players, trials, columns)
-    seating.play_alone(trials.start, len(trials), events)
-    fault = next((row for row in seating.fault_rows() if row.trial == trial), None)
-    return Replay(stage.game, events, _row(columns, -1), fault)
+def _play(stage: Stage, config: RunConfig, entrants: list[Entrant], trial: int) -> Replay:
+    trials, events = range(trial - trial % config.series, trial + 1), list[Event]()
+    seating = Seating(stage.game, config.seed, stage.seats(entrants), trials, config.series)
+    seating.described, seating.events, seating.apart = len(trials), events, True
+    fault = next((row for row in fault_rows(seating.play()) if row.trial == trial), None)
+    return Replay(stage.game, events, _row(seating.columns, -1), fault)
 
 
 def _row(columns: Columns, index: int) -> dict[str, int]:
@@ -115,25 +118,26 @@ def recorded_cast(
                 f"{record.name} was a Python object, which the folder does not hold. "
                 "Pass it, marked with @pegboard.strategy, as replay(..., plugins=[it])."
             )
-    setup = Setup(config.game, config.rules, config.seed, config.series, config.timeout, found)
+    setup = Setup(config.game, config.rules, config.timeout, found)
     return replace(setup, sources=tuple(sources)), entrants
 
 
 def _entrant(
     number: int,
-    record: PlayerRecord,
+    record: Entrant,
     sources: list[Source],
     folder: Path,
     moved: Mapping[str, PluginFile],
 ) -> Entrant:
     spec = replace(parse_spec(record.spec.removeprefix(f"{record.plugin}:")), plugin=record.plugin)
+    entrant = replace(with_spec(record, spec), number=number)
     if record.file is None:
-        return Entrant(number, record.name, spec)
+        return entrant
     file = moved.get(record.plugin) or _find(record.file, folder)
     if file is None:
         raise _gone(record.file)
     sources.append(file)
-    return Entrant(number, record.name, spec, len(sources) - 1)
+    return replace(entrant, source=len(sources) - 1)
 
 
 def _find(record: FileRecord, folder: Path) -> PluginFile | None:

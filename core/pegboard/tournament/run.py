@@ -6,7 +6,7 @@ from typing import Any
 
 from pegboard.errors import PegboardError, StrategyFault
 from pegboard.execution.blocks import play_blocks
-from pegboard.execution.session import Executor
+from pegboard.execution.session import Session
 from pegboard.execution.stage import PlayerLost
 from pegboard.progress import progress_bar
 from pegboard.results.blocks import Block, FaultRow, Gaps, Played
@@ -32,9 +32,9 @@ class Tournament:
     """One run. Nothing in the store is touched until the whole config has passed."""
 
     def __init__(
-        self, entries: Entries, executor: Executor, store: Store, *, overwrite: bool, progress: bool
+        self, entries: Entries, session: Session, store: Store, *, overwrite: bool, progress: bool
     ) -> None:
-        self._config, self._executor, self._store = entries.config, executor, store
+        self._config, self._session, self._store = entries.config, session, store
         self._progress = progress
         self._forfeiters: set[str] = set()
         self.manifest: Manifest = new_manifest(entries, store.path)
@@ -43,17 +43,17 @@ class Tournament:
         if earlier and not overwrite:
             check_same_contest(earlier, self.manifest, store.path)
             known, self.manifest.files = earlier.config.players, earlier.files
-        self.field = Field(entries, executor.local, known, progress)
+        self.field = Field(entries, session.local, known, progress)
         if not self.field.pairings() and not self.field.withdrawn:
             where = self._config.at("players")
             raise PegboardError(f"{where}: a tournament needs at least two players. Add another.")
-        self._names = {one.entrant.number: name for name, one in self.field.members.items()}
+        self._names = {one.number: name for name, one in self.field.entrants.items()}
         if self._config.games != self.manifest.config.games:
             unit = "series" if self._config.series > 1 else "trials"
             note(
                 f"games is rounded up to {self.manifest.config.games:,}, for whole mirrored {unit}."
             )
-        self._audit = Audit(self.field, executor)
+        self._audit = Audit(self.field, session)
         if earlier:
             earlier.model_copy(update={"complete": False}).save(store)
             if overwrite:
@@ -66,7 +66,7 @@ class Tournament:
         if self._config.on_fault == "stop":
             for shard in shards_in(self._store):
                 _stop_at(fault_details(shard))
-        pace = {name: one.profile.seconds_a_game for name, one in self.field.members.items()}
+        pace = {name: one.seconds_a_game for name, one in self.field.entrants.items()}
         config = self._config
         schedule = Schedule(gaps, config.series, pace)
         with self._bar(gaps) as bar:
@@ -137,7 +137,7 @@ class Tournament:
         tasks = schedule.tasks()
         waiting: deque[Waiting] = deque()
         while True:
-            while len(waiting) < self._executor.window and (task := next(tasks, None)):
+            while len(waiting) < self._session.window and (task := next(tasks, None)):
                 waiting.append(self._submit(list(filter(schedule.wanted, task))))
             if not waiting:
                 return
@@ -151,14 +151,15 @@ class Tournament:
                 yield from (played for played in results if schedule.wanted(played.block))
 
     def _submit(self, blocks: list[Block]) -> Waiting:
-        members = self.field.members
-        work = [(one, members[one.first].entrant, members[one.second].entrant) for one in blocks]
+        entrants, config = self.field.entrants, self._config
+        work = [(one, entrants[one.first], entrants[one.second]) for one in blocks]
         players = {entrant.number for _, *pair in work for entrant in pair}
-        return blocks, self._executor.submit(players, play_blocks, work)
+        task = play_blocks, config.seed, config.series, work
+        return blocks, self._session.submit(*task, players=players)
 
     def _withdraw(self, lost: PlayerLost, schedule: Schedule, bar: Any) -> None:
         name = self._names[lost.number]
-        if name in self.field.members:
+        if name in self.field.entrants:
             schedule.drop(name)
             try:
                 self.field.withdraw(name, lost.fault)

@@ -50,6 +50,7 @@ def test_one_trial_says_almost_nothing():
     assert np.ptp(interval([[1, 1]])) > 0.95
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_exact_answers_of_pig():
     design = {"players": [coverage.HOLDERS, "random"], "rules": {"goal": 20}, "games": 400}
     shares = coverage.coverage(design, 60)

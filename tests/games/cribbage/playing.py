@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 
 import pegboard
-from pegboard.gamekit.heat import Heat, Seat
+from pegboard.gamekit import Heat
+from pegboard.gamekit.outcome import checked_columns
+from pegboard.gamekit.seat import Seat
 from pegboard.games.cribbage import BatchStrategy
 from pegboard.games.cribbage.game import Cribbage
 
@@ -30,7 +32,20 @@ def play(first, second, trials, *, goal=121, seats=None, **options):
     """The columns and the heat. `trials` is a number of trials or a list of them."""
     trials = np.arange(trials) if isinstance(trials, int) else np.array(trials)
     heat = Heat(1, trials, seats or seats_for(first, second), **options)
-    return Cribbage(goal).play_heat(heat), heat
+    return checked_columns(Cribbage(goal), heat), heat
+
+
+def series(seats, *heats):
+    """The columns of each heat, given by its trials, with the instances carried on."""
+    heat, played = None, []
+    for trials in heats:
+        columns, heat = play(None, None, trials, seats=seats, after=heat)
+        played.append(columns)
+    return played
+
+
+def memory_of(seat):
+    return seat._batches[1]
 
 
 def same_games(first, second, lanes=slice(None)):

@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pegboard import PegboardError
+from pegboard.gamekit import Sitting
 from pegboard.gamekit.heat import Heat
 from pegboard.games.cribbage import DECK, NO_CARD, Batch, View, discard_view, play_view
 from pegboard.games.cribbage.play.lockstep import answer_all, deal_all, observe
 from pegboard.games.cribbage.play.rules import STATE, Phase
-from pegboard.games.cribbage.views import LazyGenerator
 from tests.games.cribbage.playing import First, FirstInBatches, play
 
 ONLY = np.array([0])
@@ -66,7 +66,7 @@ def test_changing_hidden_cards_changes_nothing_in_either_form(luck, moves, shuff
     changed = with_other_hidden_cards(states, seat, shuffle)
     rows, other_rows = observe(states, ONLY, seat), observe(changed, ONLY, seat)
     assert rows.tobytes() == other_rows.tobytes()
-    views = [View(each[0], LazyGenerator(0)) for each in (rows, other_rows)]
+    views = [View(each[0], Sitting(0)) for each in (rows, other_rows)]
     assert seen(views[0]) == seen(views[1])
 
 

@@ -6,7 +6,9 @@ import numpy as np
 from hypothesis import strategies as st
 
 import pegboard
-from pegboard.gamekit.heat import Heat, Prepared, Seat
+from pegboard.gamekit import Heat, Prepared
+from pegboard.gamekit.outcome import checked_columns
+from pegboard.gamekit.seat import Seat
 from pegboard.games.pig.game import Pig
 
 
@@ -16,11 +18,16 @@ def seat(game, player, tabulated=True):
     return Seat(found, game.prepare(found) if tabulated else Prepared())
 
 
+def forfeits(heat):
+    """By lane, the first seat to fault and its fault."""
+    return {lane: next(iter(out.items())) for lane, out in heat.faults.items()}
+
+
 def play(game, first, second, trials=range(200), seed=1, **options):
     """The heat, and its rows of scores, turns and winner."""
     seats = tuple(one if isinstance(one, Seat) else seat(game, one) for one in (first, second))
     heat = Heat(seed, np.array(trials, np.int64), seats, **options)
-    columns = game.play_heat(heat)
+    columns = checked_columns(game, heat)
     names = ("score_1", "score_2", "turns", "winner")
     return heat, np.column_stack([columns[name] for name in names])
 

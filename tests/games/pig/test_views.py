@@ -72,7 +72,7 @@ def test_nothing_in_a_view_leads_to_the_dice():
     for thing in found.values():
         assert not isinstance(thing, Heat)
         assert not (isinstance(thing, int) and thing in heat.luck.tolist())
-        assert not (isinstance(thing, np.ndarray) and thing.dtype != np.uint8)
+        assert not (isinstance(thing, np.ndarray) and np.isin(heat.luck, thing).any())
 
 
 def test_rng_is_one_stream_for_each_trial_and_seat():
@@ -84,7 +84,7 @@ def test_rng_is_one_stream_for_each_trial_and_seat():
             return False
 
     heat, _ = play(Pig(), seat(Pig(), Drawer), "hold_at", [5])
-    assert draws == heat.rng(0, 0).random(len(draws)).tolist()
+    assert draws == np.random.default_rng(int(heat.seat_keys[0, 0])).random(len(draws)).tolist()
 
 
 def test_a_view_can_be_made_for_a_test():

@@ -2,9 +2,9 @@ import pytest
 
 import pegboard
 import pegboard_strategies.pig
+from pegboard.commandkit import config_players
 from pegboard.games import pig
 from pegboard.plugins.marks import mark_of, marked_in
-from pegboard.tournament.field import config_players
 
 NAMES = [mark_of(target).name for target in marked_in(pegboard_strategies.pig)]
 NEED_A_GOAL = ["scoring_turns", "base_pace_race", "keep_pace"]
@@ -93,5 +93,5 @@ def test_roll_times_rolls_that_many_times():
     [("pig", 8, 100), ("pig-holders", 21, 100), ("up-to-101", 8, 101), ("evil-three", 7, None)],
 )
 def test_the_shipped_configs_enter_their_players(name, count, goal):
-    game, players, _ = config_players(name)
-    assert (len(players), game.rules.goal) == (count, goal)
+    with config_players(name) as (game, players, _):
+        assert (len(players), game.rules.goal) == (count, goal)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from pegboard.results.manifest import PlayerRecord, RunConfig
+from pegboard.results.entrant import Entrant
+from pegboard.results.manifest import RunConfig
 
 Point = tuple[int, ...]
 """For each parameter, the position of a player's value among all its values."""
@@ -50,7 +51,7 @@ def _moved(point: Point, to: Mapping[int, int]) -> Point:
 
 def sweeps_in(config: RunConfig, played: Sequence[bool]) -> list[Sweep]:
     """The sweeps, among the players that have `played` and whose win rates can be compared."""
-    families: dict[tuple[str, str], dict[int, PlayerRecord]] = {}
+    families: dict[tuple[str, str], dict[int, Entrant]] = {}
     for index, one in enumerate(config.players):
         if one.swept and played[index]:
             families.setdefault((one.plugin, one.strategy), {})[index] = one
@@ -64,7 +65,7 @@ def sweeps_in(config: RunConfig, played: Sequence[bool]) -> list[Sweep]:
     return [sweep for sweep in found if sweep.swept]
 
 
-def _sweep(strategy: str, members: Mapping[int, PlayerRecord]) -> Sweep:
+def _sweep(strategy: str, members: Mapping[int, Entrant]) -> Sweep:
     records = members.values()
     names = dict.fromkeys(name for one in records for name in one.parameters)
     values = {name: _ordered([one.parameters.get(name) for one in records]) for name in names}

@@ -1,36 +1,16 @@
 """The batch form: a strategy that answers many pending decisions in one call."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pegboard.gamekit.faults import IllegalMove
+from pegboard.gamekit import Batch, IllegalMove, by_batch
 from pegboard.games.cribbage.cards import DECK, THROWN, Card
-from pegboard.games.cribbage.rows import ROW, Rows
-from pegboard.games.cribbage.views import View
+from pegboard.games.cribbage.views import ROW, View
 
-FIELDS = frozenset(ROW.names or ())
-
-
-@dataclass(frozen=True)
-class Batch:
-    """Pending decisions, one a row. Each field of `rows` is also an attribute: `batch.hand`."""
-
-    rows: Rows
-    """A read-only array of records, to hand to a kernel."""
-    memory: NDArray[np.float64]
-    """For each row, `memory_size` numbers to write in, which last for its game or series."""
-
-    def __len__(self) -> int:
-        return len(self.rows)
-
-    def __getattr__(self, name: str) -> NDArray[Any]:
-        if name not in FIELDS:
-            raise AttributeError(f"a batch has no {name!r}. It has {', '.join(sorted(FIELDS))}.")
-        return self.rows[name]
+__all__ = ["Batch", "BatchStrategy"]
 
 
 class BatchStrategy:
@@ -50,11 +30,13 @@ class BatchStrategy:
         """For each row, the code of one card of `legal`."""
         raise NotImplementedError(f"{type(self).__name__} needs play_batch or play")
 
+    @by_batch
     def discard(self, view: View) -> tuple[Card, ...]:
         """The two cards that `discard_batch` throws in one view."""
         codes = codes_answered(self.discard_batch(self.batch_of(view)), (1, THROWN))
         return tuple(_card(code) for code in codes[0].tolist())
 
+    @by_batch
     def play(self, view: View) -> Card:
         """The card that `play_batch` plays in one view."""
         return _card(codes_answered(self.play_batch(self.batch_of(view)), (1,)).item())

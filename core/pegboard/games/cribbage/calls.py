@@ -4,10 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, takewhile
 from typing import NamedTuple
 
-from pegboard.games.cribbage.cards import JACK, MOST_COUNT, Card
+from pegboard.games.cribbage.cards import FIFTEEN, JACK, MOST_COUNT, SHORTEST_RUN, Card
 
-FIFTEEN = 15
-SHORTEST_RUN = 3
 NAMES_OF_SETS = {2: "pair", 3: "three of a kind", 4: "four of a kind"}
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from pegboard.errors import PegboardError
+from pegboard import PegboardError
 
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"
@@ -13,6 +13,8 @@ HIGHEST_VALUE = 10
 DEALT = 6
 KEPT = 4
 THROWN = 2
+FIFTEEN = 15
+SHORTEST_RUN = 3
 MOST_COUNT = 31
 USUAL_GOAL = 121
 HIGHEST_GOAL = 10_000

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from pegboard.cli.options import plugin_option
+from pegboard.commandkit import plugin_option
 
 ADVICE_OPTIONS = (
     click.option("--dealer", "is_dealer", is_flag=True, help="You deal. Otherwise you are pone."),
@@ -39,10 +39,10 @@ def cribbage() -> None:
 @click.option("--crib", is_flag=True, help="Count it as a crib, where a flush needs all five.")
 def score(hand: str, starter: str, crib: bool) -> None:
     """Itemize a hand, as in: score "5H 5D 5C JS" 5S"""
+    from pegboard.commandkit import say
     from pegboard.games.cribbage.calls import itemize_hand
     from pegboard.games.cribbage.cards import spell
     from pegboard.games.cribbage.notation import read_show
-    from pegboard.terminal import say
 
     total = 0
     for item in itemize_hand(*read_show(hand, starter), crib):
@@ -80,10 +80,10 @@ def play(strategy: str, plugins: tuple[Path, ...], **position: Any) -> None:
 
 
 def _print_advice(view: Any, strategy: str, plugins: tuple[Path, ...]) -> None:
-    from pegboard.errors import PegboardError
-    from pegboard.gamekit.faults import Fault
+    from pegboard import PegboardError
+    from pegboard.commandkit import note, print_table, say
+    from pegboard.gamekit import Fault
     from pegboard.games.cribbage.advice.ranking import advise
-    from pegboard.terminal import note, print_table, say
 
     try:
         ranking = advise(view, strategy, plugins=plugins)
@@ -100,8 +100,8 @@ def _print_advice(view: Any, strategy: str, plugins: tuple[Path, ...]) -> None:
 
 
 def _note_bare_ranks(*texts: str) -> None:
+    from pegboard.commandkit import note
     from pegboard.games.cribbage.notation import read
-    from pegboard.terminal import note
 
     if not all(card.suit for card in read(texts)):
         note("Cards without a suit were given suits that make no flush and no nobs.")

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pegboard.gamekit.game import Game
-from pegboard.gamekit.heat import Columns, Event, Heat, Prepared
-from pegboard.gamekit.player import Player
+from pegboard import Game
+from pegboard.gamekit import Event, Heat, Outcome
 from pegboard.games.cribbage.cards import USUAL_GOAL, check_goal
 
-if TYPE_CHECKING:
-    from pegboard.gamekit.game import BySeat
+Columns = Mapping[str, NDArray[Any]]
+BySeat = Mapping[str, Sequence[NDArray[Any]]]
 
 SOURCES_OF_POINTS = ("pegging", "hand", "crib")
 MATCH_POINTS_FOR_A_WIN = 2
@@ -60,12 +60,7 @@ class Cribbage(Game):
     def __post_init__(self) -> None:
         check_goal(self.goal)
 
-    def prepare(self, player: Player) -> Prepared:
-        from pegboard.games.cribbage.play.questions import prepare
-
-        return prepare(player)
-
-    def play_heat(self, heat: Heat) -> Columns:
+    def play_heat(self, heat: Heat) -> Outcome:
         from pegboard.games.cribbage.play.heat import play_heat
 
         return play_heat(heat, self.goal)
@@ -84,6 +79,6 @@ class Cribbage(Game):
         return {name: (games[f"{name}_1"], games[f"{name}_2"]) for name in SOURCES_OF_POINTS}
 
     def narrate(self, events: Sequence[Event], names: tuple[str, str]) -> Iterator[str]:
-        from pegboard.games.cribbage.play.narration import narrate
+        from pegboard.games.cribbage.play.replay import narrate
 
         return narrate(events, names)

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from pegboard.errors import PegboardError, quoted
+from pegboard import PegboardError
+from pegboard.gamekit import quoted
 from pegboard.games.cribbage.cards import DECK, JACK, KEPT, RANKS, SUITS, Card
 
 Cards = str | Card | Iterable[str | Card]

@@ -1,26 +1,17 @@
-"""The hooks that register cribbage."""
+"""The hooks that register cribbage. Each imports only what it is asked for."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from pegboard.plugins.hooks import hookimpl
-
-if TYPE_CHECKING:
-    import click
-
-    from pegboard.gamekit.game import Game
+import pegboard
 
 
-@hookimpl
-def pegboard_games() -> list[type[Game]]:
+@pegboard.hookimpl
+def pegboard_games() -> list[object]:
     from pegboard.games.cribbage.game import Cribbage
 
     return [Cribbage]
 
 
-@hookimpl
-def pegboard_commands() -> list[click.Command]:
+@pegboard.hookimpl
+def pegboard_commands() -> list[object]:
     from pegboard.games.cribbage.commands import cribbage
 
     return [cribbage]

@@ -7,7 +7,8 @@ from typing import Any
 
 import click
 
-from pegboard.cli.options import plugin_option
+from pegboard import PegboardError
+from pegboard.commandkit import plugin_option, using_plugins
 
 RULE_OPTIONS = {
     "variant": (str, "pig, up-to-101 or evil-three.  [default: pig]"),
@@ -46,18 +47,24 @@ def pig() -> None:
 @with_rules
 def exact(first: str, second: str | None, rules: dict[str, Any], plugins: Plugins) -> None:
     """The exact chances of two players, or of every pairing in a config. A draw counts half."""
-    from pegboard.games.pig.exact.odds import chances_by_seat, seeing, table_of
+    from pegboard.commandkit import print_table, say
+    from pegboard.games.pig.exact.odds import chances_by_seat, table_of
     from pegboard.games.pig.exact.tournament import exact_pairs, exact_standings, pairs_frame
     from pegboard.games.pig.game import Pig
-    from pegboard.terminal import print_table, say
 
     if second is None:
-        pairs = exact_pairs(first, plugins, rules)
+        try:
+            pairs = exact_pairs(first, plugins, rules)
+        except PegboardError as error:
+            hint = " If that is a player, name its opponent too." * str(error).startswith(
+                "no config"
+            )
+            raise PegboardError(f"{error}{hint}") from None
         print_table(exact_standings(pairs), CHANCES)
         say()
     else:
         in_force = Pig(**rules).rules
-        with seeing(plugins):
+        with using_plugins(plugins):
             tables = table_of(first, in_force), table_of(second, in_force)
         pairs = pairs_frame([(first, second, *chances_by_seat(in_force, *tables))])
     print_table(pairs, CHANCES)
@@ -73,13 +80,12 @@ def exact(first: str, second: str | None, rules: dict[str, Any], plugins: Plugin
 @with_rules
 def advise(against: str | None, rules: dict[str, Any], plugins: Plugins, **position: Any) -> None:
     """Whether to roll or hold, with the chance of winning after each."""
-    from pegboard.games.pig.exact.odds import seeing
+    from pegboard.commandkit import say
     from pegboard.games.pig.exact.solution import solve
     from pegboard.games.pig.positions import roll_view
-    from pegboard.terminal import say
 
     view = roll_view(**position, **rules)
-    with seeing(plugins):
+    with using_plugins(plugins):
         solution = solve(view.rules, against)
     rolled, held = solution.chances(view)
     say("Roll." if solution.rolls(view) else "Hold.")
@@ -105,14 +111,14 @@ def advise(against: str | None, rules: dict[str, Any], plugins: Plugins, **posit
 @with_rules
 def review(player: str, top: int, rules: dict[str, Any], plugins: Plugins) -> None:
     """How exploitable a player is, and its costliest mistakes."""
-    from pegboard.games.pig.exact import review as reviews
-    from pegboard.games.pig.exact.odds import seeing, table_of
+    from pegboard.commandkit import print_table, say
+    from pegboard.games.pig.exact.odds import table_of
+    from pegboard.games.pig.exact.review import review
     from pegboard.games.pig.game import Pig
-    from pegboard.terminal import print_table, say
 
     in_force = Pig(**rules).rules
-    with seeing(plugins):
-        found = reviews.review(in_force, table_of(player, in_force), top)
+    with using_plugins(plugins):
+        found = review(in_force, table_of(player, in_force), top)
     say(f"The chance that {player} wins, averaged over both seats:")
     say(f"  against optimal play       {found.against_optimal:.6f}")
     say(f"  against its best response  {found.against_best_response:.6f}")
@@ -140,11 +146,10 @@ def review(player: str, top: int, rules: dict[str, Any], plugins: Plugins) -> No
 def plot(player: str, out: Path, rules: dict[str, Any], plugins: Plugins, **section: Any) -> None:
     """Draw a player's hold boundary."""
     import pegboard
-    from pegboard.games.pig.exact import plot as plots
-    from pegboard.games.pig.exact.odds import seeing
+    from pegboard.commandkit import say
+    from pegboard.games.pig.exact.plot import save_plot
     from pegboard.games.pig.game import Pig
-    from pegboard.terminal import say
 
-    with seeing(plugins):
-        plots.save_plot(out, pegboard.player(player, game="pig"), Pig(**rules).rules, **section)
+    with using_plugins(plugins):
+        save_plot(out, pegboard.player(player, game="pig"), Pig(**rules).rules, **section)
     say(f"The plot is in {out}")

@@ -6,14 +6,13 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
-from pegboard.gamekit.game import Game
-from pegboard.gamekit.heat import Columns, Event, Heat, Prepared
-from pegboard.gamekit.player import Player
-from pegboard.gamekit.rules import build_game
+from pegboard import Game, Player
+from pegboard.gamekit import Event, Heat, NotTabulated, Outcome, Prepared, build_game
 from pegboard.games.pig.rules import VARIANTS, Rules, overridden, variant_name
 
 TABULATED_LANES = 32_768
 FUNCTION_LANES = 2_048
+RETURN_A_CHANCE = " Returning a chance of rolling, such as 0.3, is far faster."
 
 TEMPLATE = '''\
 """A Pig strategy."""
@@ -67,8 +66,6 @@ class Pig(Game):
         return build_game(Pig, kept | rules)
 
     def prepare(self, player: Player) -> Prepared:
-        from pegboard.games.pig.tabulate.memo import Remembered
-        from pegboard.games.pig.tabulate.probe import NotTabulated, TooSlow
         from pegboard.games.pig.tabulate.survey import FOR_PLAY, tabulate
 
         if not player.is_function:
@@ -76,18 +73,21 @@ class Pig(Game):
         try:
             found = tabulate(player, self.rules)
         except NotTabulated as reason:
-            slowly = f"is asked move by move, because {reason}. {reason.advice}".strip()
-            memory = Remembered(player.create()) if isinstance(reason, TooSlow) else None
-            return Prepared(memory, note=slowly, lanes=FUNCTION_LANES)
+            slowly = f"is asked move by move, because {reason}.{RETURN_A_CHANCE * reason.by_chance}"
+            return Prepared(
+                note=slowly, lanes=FUNCTION_LANES, stateful=False, remembered=reason.slow
+            )
         note = None
         if found.cut_short:
             most = FOR_PLAY.positions
             note = f"is partly asked move by move, because a table stops at {most:,} positions."
             if found.reads_scores:
                 note += " Reading view.lead in place of both scores makes a smaller one."
-        return Prepared(found.table, "tabulated", found.digest, note, TABULATED_LANES)
+        return Prepared(
+            found.table, "tabulated", found.digest, note, TABULATED_LANES, stateful=False
+        )
 
-    def play_heat(self, heat: Heat) -> Columns:
+    def play_heat(self, heat: Heat) -> Outcome:
         from pegboard.games.pig.play.heat import play_heat
 
         return play_heat(self.rules, heat)

@@ -1,24 +1,17 @@
-"""The hooks that register Pig."""
-
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+"""The hooks that register Pig. Each imports only what it is asked for."""
 
 import pegboard
 
-if TYPE_CHECKING:
-    import click
-
 
 @pegboard.hookimpl
-def pegboard_games() -> list[type[pegboard.Game]]:
+def pegboard_games() -> list[object]:
     from pegboard.games.pig.game import Pig
 
     return [Pig]
 
 
 @pegboard.hookimpl
-def pegboard_commands() -> list[click.Command]:
+def pegboard_commands() -> list[object]:
     from pegboard.games.pig.commands import pig
 
     return [pig]

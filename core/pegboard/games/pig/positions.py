@@ -4,12 +4,12 @@ import functools
 from collections.abc import Sequence
 from typing import Any
 
-from pegboard.errors import PegboardError
-from pegboard.gamekit.rules import build_game
+from pegboard import PegboardError
+from pegboard.gamekit import Sitting, build_game
 from pegboard.games.pig.game import Pig
 from pegboard.games.pig.play.history import Turn
 from pegboard.games.pig.rules import Rules
-from pegboard.games.pig.views import Sitting, View
+from pegboard.games.pig.views import Rolls, View
 
 # Solutions are kept for each Rules object, so views under equal rules should share one.
 _shared = functools.lru_cache(maxsize=64)(Rules)
@@ -46,9 +46,10 @@ def roll_view(
             f"the game is over: {max(score + turn_total, opponent_score)} reaches the goal of "
             f"{in_force.goal}, so there is nothing to decide."
         )
-    turns = tuple(history)
-    sitting = Sitting(in_force, seed, lambda _: turns)
-    return View(sitting, (0, turn, score, opponent_score, turn_total, 0))
+    sitting = Sitting(seed)
+    sitting.notes = tuple(history)
+    question = (0, turn, score, opponent_score, turn_total, 0)
+    return View(sitting, question, Rolls("roll", (), (), in_force))
 
 
 def _turn(rounds: int, mine: int | None, theirs: int | None, score: int, opponent: int) -> int:

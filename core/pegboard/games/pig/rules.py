@@ -4,7 +4,8 @@ import functools
 import math
 from typing import NamedTuple
 
-from pegboard.errors import PegboardError, quoted, suggest
+from pegboard import PegboardError
+from pegboard.gamekit import quoted, suggest
 
 MOST_TURNS = 10_000
 """A game that has no winner after this many turns, both seats counted, is a draw."""

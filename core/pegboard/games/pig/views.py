@@ -1,14 +1,17 @@
 """What a Pig strategy is shown, and what it may answer."""
 
+import itertools
 import reprlib
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from numbers import Real
 from typing import Any, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pegboard.gamekit.faults import IllegalMove
-from pegboard.games.pig.play.history import Turn
+from pegboard.gamekit import IllegalMove, Questions, Sitting
+from pegboard.games.pig.play.history import History, Turn
 from pegboard.games.pig.rules import Rules
 
 Question = Sequence[int]
@@ -17,26 +20,45 @@ QUESTION_LENGTH = 6
 LANE, TURN, SCORE, OPPONENT_SCORE, TURN_TOTAL, LOGGED = range(QUESTION_LENGTH)
 
 
-class Sitting:
-    """What the views of one seat share during one game."""
+@dataclass
+class Rolls(Questions):
+    """Whether to roll. Each row is a Question, and a move is a chance of rolling."""
 
-    __slots__ = ("history", "key", "rng", "rules")
+    rules: Rules
+    log: NDArray[np.uint8] | None = None
+    """For a class, each game's faces and holds so far. It holds nothing of the dice to come."""
+    seat: int = 0
 
-    def __init__(
-        self, rules: Rules, key: int, history: Callable[[int], tuple[Turn, ...]] | None = None
-    ) -> None:
-        self.rules, self.key, self.history = rules, key, history
-        self.rng: np.random.Generator | None = None
+    no_move = -1.0
+    as_is = bool
+
+    def views(self, sittings: Iterable[Sitting]) -> Iterator["View"]:
+        new = object.__new__  # calling the constructor would show in the speed of a class
+        for sitting, question in zip(sittings, self.rows.tolist(), strict=True):
+            view = new(View)
+            view._sitting, view._question, view._rolls = sitting, question, self
+            yield view
+
+    def last_views(self, sittings: Iterable[Sitting], won: Sequence[bool | None]) -> Iterator[Any]:
+        return map(FinalView, sittings, self.rows.tolist(), itertools.repeat(self), won)
+
+    def read(self, answer: Any, view: Any) -> float:
+        if isinstance(answer, float | int | np.bool_ | Real) and 0 <= cast(float, answer) <= 1:
+            return abs(float(answer))  # -0.0 would give the same moves another digest
+        hint = " Is a `return` missing?" if answer is None else ""
+        raise IllegalMove(
+            f"answered {reprlib.repr(answer)}, which is not True (roll), False (hold) "
+            f"or a chance of rolling from 0 to 1.{hint}"
+        )
 
 
 class View:
     """A position in which the player must roll or hold. `roll_view` makes one for a test."""
 
-    __slots__ = ("_question", "_sitting")
+    __slots__ = ("_question", "_rolls", "_sitting")
 
-    def __init__(self, sitting: Sitting, question: Question) -> None:
-        self._sitting = sitting
-        self._question = question
+    def __init__(self, sitting: Sitting, question: Question, rolls: Rolls) -> None:
+        self._sitting, self._question, self._rolls = sitting, question, rolls
 
     @property
     def score(self) -> int:
@@ -61,42 +83,43 @@ class View:
     @property
     def rules(self) -> Rules:
         """The rules in force."""
-        return self._sitting.rules
+        return self._rolls.rules
 
     @property
     def goal(self) -> int | None:
         """The score that wins; None in play by rounds."""
-        return self._sitting.rules.goal
+        return self._rolls.rules.goal
 
     @property
     def turns_left(self) -> int | None:
         """In play by rounds, the player's turns, this one included; else None."""
-        rounds = self._sitting.rules.rounds
+        rounds = self._rolls.rules.rounds
         return None if rounds is None else rounds - self._question[TURN] // 2
 
     @property
     def opponent_turns_left(self) -> int | None:
         """In play by rounds, the turns that the opponent has yet to take; else None."""
-        rounds = self._sitting.rules.rounds
+        rounds = self._rolls.rules.rounds
         return None if rounds is None else rounds - (self._question[TURN] + 1) // 2
 
     @property
     def rng(self) -> np.random.Generator:
         """The seat's own generator for this game."""
-        sitting = self._sitting
-        if sitting.rng is None:
-            sitting.rng = np.random.default_rng(sitting.key)
-        return sitting.rng
+        return self._sitting.rng
 
     @property
     def history(self) -> tuple[Turn, ...]:
         """Both seats' turns so far, ending with the one in progress. Only a class gets it."""
-        history = self._sitting.history
-        if history is None:
+        sitting, rolls, question = self._sitting, self._rolls, self._question
+        if type(sitting.notes) is tuple:  # as given to `roll_view`
+            return sitting.notes
+        if rolls.log is None:
             raise AttributeError(
                 "a function's view has no history. Write a class with a method roll(self, view)."
             )
-        return history(self._question[LOGGED])
+        history: History = sitting.notes or History(rolls.seat, rolls.rules.bust)
+        sitting.notes = history
+        return history.turns(rolls.log[question[LANE]], question[LOGGED])
 
     def _shown(self) -> tuple[str, ...]:
         ending = ("goal",) if self.goal else ("turns_left", "opponent_turns_left")
@@ -111,8 +134,10 @@ class FinalView(View):
 
     __slots__ = ("_won",)
 
-    def __init__(self, sitting: Sitting, question: Question, won: bool | None) -> None:
-        super().__init__(sitting, question)
+    def __init__(
+        self, sitting: Sitting, question: Question, rolls: Rolls, won: bool | None
+    ) -> None:
+        super().__init__(sitting, question, rolls)
         self._won = won
 
     @property
@@ -122,14 +147,3 @@ class FinalView(View):
 
     def _shown(self) -> tuple[str, ...]:
         return ("score", "opponent_score", "won")
-
-
-def chance_of_rolling(answer: Any) -> float:
-    """A strategy's answer as a number from 0 to 1. Raises IllegalMove if it is none."""
-    if isinstance(answer, float | int | np.bool_ | Real) and 0 <= cast(float, answer) <= 1:
-        return abs(float(answer))  # -0.0 would give the same moves another digest
-    hint = " Is a `return` missing?" if answer is None else ""
-    raise IllegalMove(
-        f"answered {reprlib.repr(answer)}, which is not True (roll), False (hold) "
-        f"or a chance of rolling from 0 to 1.{hint}"
-    )

@@ -5,13 +5,22 @@ import pytest
 
 import pegboard
 from pegboard.games.cribbage import DECK, NO_CARD
-from tests.games.cribbage.playing import First, FirstInBatches, play, same_games, seats_for
+from tests.games.cribbage.playing import (
+    First,
+    FirstInBatches,
+    memory_of,
+    play,
+    same_games,
+    seats_for,
+    series,
+)
+from tests.games.pig.playing import forfeits
 
 FIVE_OF_HEARTS = 18
 
 
 def faults(heat):
-    return {lane: (seat, fault.kind) for lane, (seat, fault) in heat.faults.items()}
+    return {lane: (seat, fault.kind) for lane, (seat, fault) in forfeits(heat).items()}
 
 
 def test_the_two_forms_play_the_same_games():
@@ -76,7 +85,7 @@ def test_answers_may_be_text_sets_or_generators():
 )
 def test_a_bad_plain_answer_forfeits_the_game(method, answer, kind, words):
     games, heat = play(First, type("Bad", (First,), {method: staticmethod(answer)}), 1)
-    seat, fault = heat.faults[0]
+    seat, fault = forfeits(heat)[0]
     assert (seat, fault.kind, games["winner"][0], games["skunk"][0]) == (1, kind, 0, 0)
     assert words in fault.message
     assert fault.view.startswith("View(hand=")
@@ -134,10 +143,8 @@ def test_memory_lasts_for_a_series_and_a_failed_call_leaves_no_mark():
             return super().discard_batch(batch)
 
     seats = seats_for(Counter, First)
-    deals = sum(
-        play(None, None, trials, seats=seats)[0]["turns"] for trials in ([0, 1, 2], [3, 4, 5])
-    )
-    assert seats[0].state.memory[:, 0].tolist() == deals.tolist()
+    deals = sum(one["turns"] for one in series(seats, [0, 1, 2], [3, 4, 5]))
+    assert memory_of(seats[0])[:, 0].tolist() == deals.tolist()
 
 
 def test_the_plain_half_of_a_strategy_shares_the_memory_of_its_batch_half():
@@ -170,8 +177,7 @@ def test_a_discard_sees_the_play_before_it_even_across_games():
             finished.append(view.history)
 
     seats = seats_for(Watcher, First)
-    deals = play(None, None, [0], seats=seats)[0]["turns"][0]
-    play(None, None, [1], seats=seats)
+    deals = series(seats, [0], [1])[0]["turns"][0]
     assert previous[0] == ()
     assert sum(move.card is not None for move in previous[1]) == 8
     assert previous[deals] == finished[0] != ()

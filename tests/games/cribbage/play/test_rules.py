@@ -7,9 +7,9 @@ from scipy import stats
 import pegboard
 from pegboard.games.cribbage import parse_cards
 from pegboard.games.cribbage.game import Cribbage
-from pegboard.games.cribbage.play.events import events_of_deal
 from pegboard.games.cribbage.play.heat import skunks
 from pegboard.games.cribbage.play.lockstep import answer_all, deal_all, observe
+from pegboard.games.cribbage.play.replay import events_of_deal
 from pegboard.games.cribbage.play.rules import STATE, Phase
 from tests.games.cribbage.playing import play, same_games, seats_for
 from tests.games.cribbage.referee import Referee
@@ -37,6 +37,7 @@ def happenings(states):
     return [(e.seat, e.event, e.points) for e in events_of_deal(states[0], [])[5:]]
 
 
+@pytest.mark.slow
 def test_the_referee_agrees_with_every_event_of_2000_games():
     endings = Counter()
     # Short games end in every way often, and cost little.

@@ -15,6 +15,8 @@ from pegboard.games.pig.game import Pig
 from tests.games.pig import reference
 from tests.games.pig.playing import functions, play, seat, small_games
 
+pytestmark = pytest.mark.slow
+
 OPTIMAL_AGAINST = [
     ("optimal", "0.5305927253", "0.4694072747"),
     ("hold_at(20)", "0.571498", "0.508342"),

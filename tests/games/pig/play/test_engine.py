@@ -52,7 +52,7 @@ def test_games_that_leave_a_table_by_rounds_go_on_move_by_move():
     game = Pig(rounds=1)
     tabulated = seat(game, chaser)
     rows = play(game, "hold_at(130)", tabulated, range(5000))[1]
-    assert (rows[:, 0] >= tabulated.prepared.value.rows.shape[2]).any()
+    assert (rows[:, 0] >= tabulated.prepared.table.rows.shape[2]).any()
     assert (rows == play(game, "hold_at(130)", seat(game, chaser, False), range(5000))[1]).all()
 
 

@@ -8,6 +8,8 @@ from benchmarks.duels import REFERENCE
 from pegboard.games.cribbage import Batch, advise, discard_view, play_view, score_hand
 from pegboard_strategies.cribbage import Champion
 
+pytestmark = pytest.mark.slow
+
 
 def play(a, b, games, **keys):
     results = pegboard.match(a, b, game="cribbage", games=games, workers=0, progress=False, **keys)

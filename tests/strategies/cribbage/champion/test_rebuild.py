@@ -11,6 +11,8 @@ from pegboard_strategies.cribbage.champion.rebuild.dealing import tabulate_shows
 from pegboard_strategies.cribbage.champion.rebuild.situations import tabulate_situations
 from pegboard_strategies.cribbage.champion.tables import SHIPPED, shipped_tables
 
+pytestmark = pytest.mark.slow
+
 PUBLISHED = Path(__file__).parents[5] / "shared" / "reference" / "discard_tables.csv"
 
 

@@ -1,6 +1,7 @@
 """The shipped automaton of the play, against the engine's own games."""
 
 import numpy as np
+import pytest
 
 import pegboard
 from pegboard.games.cribbage import GO, NO_CARD, score_play
@@ -31,6 +32,7 @@ def follow(history, mine, was_dealer):
     return pegged[True], pegged[False]
 
 
+@pytest.mark.slow
 def test_the_automaton_pegs_what_the_engine_pegs():
     follower = {"name": "follower", "strategy": Follower}
     results = pegboard.match(

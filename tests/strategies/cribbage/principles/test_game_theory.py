@@ -11,7 +11,7 @@ from benchmarks.cribbage_habits import (
 from pegboard.games.cribbage import play_view
 from pegboard_strategies.cribbage import Greedy, Principles
 from pegboard_strategies.cribbage.principles import game_theory
-from tests.games.cribbage.playing import play, seats_for
+from tests.games.cribbage.playing import memory_of, play, seats_for, series
 from tests.strategies.cribbage.principles.asking import believes
 
 GAMES = 12
@@ -20,10 +20,9 @@ GAMES = 12
 def after_a_series(opponent):
     """A player with the memory that a series against `opponent` leaves."""
     seats = seats_for("principles", opponent)
-    for game in range(GAMES * 2):
-        play(None, None, [game], seats=seats)
+    series(seats, *([game] for game in range(GAMES * 2)))
     player = Principles()
-    player._memory = seats[0].state.memory
+    player._memory = memory_of(seats[0])
     return player
 
 
@@ -31,6 +30,7 @@ def after_a_series(opponent):
     ("aim", "opponent", "role", "frequency"),
     [("minimization", Maximizer, "pone", 0.6), ("maximization", Minimizer, "dealer", 0.66)],
 )
+@pytest.mark.slow
 def test_the_lead_is_mixed_at_muellers_frequencies_in_play(aim, opponent, role, frequency):
     rate, chances = pairing_rates((aim, "game_theory"), opponent, 3000)[role]
     assert chances > 1500
@@ -80,5 +80,5 @@ def test_a_wrapper_learns_as_the_batch_form_does():
     for game in range(3):
         for seats in (batched, wrapped):
             play(None, None, [game], seats=seats)
-    assert batched[0].state.memory.any()
-    assert np.array_equal(batched[0].state.memory, wrapped[0].instances[0].inner._memory)
+    assert memory_of(batched[0]).any()
+    assert np.array_equal(memory_of(batched[0]), wrapped[0]._instances[0].inner._memory)

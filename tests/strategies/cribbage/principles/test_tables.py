@@ -57,6 +57,7 @@ def test_the_shipped_pegging_tables_follow_from_the_kept_hands(learned):
     assert at_least == pytest.approx(learned.pegs_at_least[:, some], abs=1e-4)
 
 
+@pytest.mark.slow
 def test_recorded_deals_follow_from_the_seed_and_give_a_board(learned):
     deals = record_deals(learned, OPTIMIZE, 3, 1500)
     assert np.array_equal(deals, record_deals(learned, OPTIMIZE, 3, 1500))

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from pegboard.errors import PegboardError, located, quoted
+from pegboard import PegboardError
+from pegboard.gamekit import Sitting, located, quoted
 from pegboard.games.cribbage.advice.sequence import retrace
 from pegboard.games.cribbage.cards import (
     DEALT,
@@ -20,8 +21,7 @@ from pegboard.games.cribbage.cards import (
     check_goal,
 )
 from pegboard.games.cribbage.notation import Cards, read, read_exactly, settle
-from pegboard.games.cribbage.rows import blank_rows
-from pegboard.games.cribbage.views import LazyGenerator, View
+from pegboard.games.cribbage.views import View, blank_rows
 
 
 def discard_view(
@@ -64,12 +64,12 @@ def play_view(
     settle(groups | {"sequence": typed})
     with located("the sequence"):
         play = retrace(own, typed, is_dealer)
-    theirs = [turn.card for turn in play.turns if turn.card and not turn.mine]
-    mine = [turn.card for turn in play.turns if turn.card and turn.mine]
+    theirs = [step.card for step in play.steps if step.card and not step.mine]
+    mine = [step.card for step in play.steps if step.card and step.mine]
     cards = settle(groups | {"kept": [*mine, *play.held], "theirs": theirs})
     played, hand = cards["kept"][: len(mine)], cards["kept"][len(mine) :]
     next_card = {True: iter(played), False: iter(cards["theirs"])}
-    history = [next(next_card[turn.mine]).code if turn.card else GO for turn in play.turns]
+    history = [next(next_card[step.mine]).code if step.card else GO for step in play.steps]
     known = {
         "is_dealer": is_dealer,
         "starter": cards["starter"][0].code if starter else NO_CARD,
@@ -82,8 +82,8 @@ def play_view(
         "count": play.count,
         "opponent_said_go": False in play.said_go,
         "history": history,
-        "history_mine": [turn.mine for turn in play.turns],
-        "history_count": [turn.count_before for turn in play.turns],
+        "history_mine": [step.mine for step in play.steps],
+        "history_count": [step.count_before for step in play.steps],
     }
     return _view(seed, _board(score, opponent_score, goal) | known)
 
@@ -116,4 +116,4 @@ def _view(seed: int, known: Mapping[str, Any]) -> View:
         else:
             rows[name] = value
     rows.flags.writeable = False
-    return View(rows[0], LazyGenerator(seed))
+    return View(rows[0], Sitting(seed))

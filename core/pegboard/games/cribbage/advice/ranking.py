@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pegboard
-from pegboard.errors import PegboardError, quoted
+from pegboard import PegboardError
+from pegboard.gamekit import quoted
 from pegboard.games.cribbage.cards import DEALT, Card, cards_of, spell
-from pegboard.games.cribbage.play.answers import CODES_OF, refusal_of_codes
+from pegboard.games.cribbage.play.questions import QUESTIONS
 from pegboard.games.cribbage.views import View
 
 if TYPE_CHECKING:
@@ -65,8 +66,9 @@ def advise(
 
 
 def _choice(instance: Any, method: str, view: View) -> tuple[Card, ...]:
-    codes = CODES_OF[method](getattr(instance, method)(view), view)
+    questions = QUESTIONS[method](method, (), ())
+    codes = questions.read(getattr(instance, method)(view), view)
     cards, allowed = cards_of(codes), view.hand if method == "discard" else view.legal
     if len(set(cards) & set(allowed)) < len(codes):
-        raise refusal_of_codes(method, list(codes))
+        raise questions.refusal_of_codes(codes)
     return cards

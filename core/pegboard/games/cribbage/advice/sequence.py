@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from pegboard.errors import PegboardError
+from pegboard import PegboardError
 from pegboard.games.cribbage.cards import HIGHEST_VALUE, KEPT, MOST_COUNT
 from pegboard.games.cribbage.notation import Typed
 
 
-class Turn(NamedTuple):
+class Step(NamedTuple):
     """A card, or None for a go."""
 
     mine: bool
@@ -23,10 +23,10 @@ class Play:
 
     held: tuple[Typed, ...]
     to_move: bool
-    turns: tuple[Turn, ...] = ()
+    steps: tuple[Step, ...] = ()
     count: int = 0
     lead: int = 0
-    """Where in `turns` the pile starts."""
+    """Where in `steps` the pile starts."""
     said_go: frozenset[bool] = frozenset()
     stuck: frozenset[bool] = frozenset()
     opponent_holds: int = KEPT
@@ -91,16 +91,16 @@ def _opponent_could_play(play: Play, card: Typed) -> bool:
 
 
 def _after_card(play: Play, card: Typed) -> Play:
-    turns = (*play.turns, Turn(play.to_move, card, play.count))
-    play = replace(play, turns=turns, count=play.count + _value(card), to_move=not play.to_move)
+    steps = (*play.steps, Step(play.to_move, card, play.count))
+    play = replace(play, steps=steps, count=play.count + _value(card), to_move=not play.to_move)
     return _restarted(play) if play.count == MOST_COUNT else replace(play, stuck=frozenset())
 
 
 def _after_passing(play: Play) -> Play:
     side = play.to_move
     if (play.held if side else play.opponent_holds) and side not in play.said_go:
-        turns = (*play.turns, Turn(side, None, play.count))
-        play = replace(play, turns=turns, said_go=play.said_go | {side})
+        steps = (*play.steps, Step(side, None, play.count))
+        play = replace(play, steps=steps, said_go=play.said_go | {side})
     if not side:
         play = replace(play, opponent_lowest=max(play.opponent_lowest, MOST_COUNT + 1 - play.count))
     play = replace(play, stuck=play.stuck | {side}, to_move=not side)
@@ -108,4 +108,4 @@ def _after_passing(play: Play) -> Play:
 
 
 def _restarted(play: Play) -> Play:
-    return replace(play, count=0, lead=len(play.turns), said_go=frozenset(), stuck=frozenset())
+    return replace(play, count=0, lead=len(play.steps), said_go=frozenset(), stuck=frozenset())

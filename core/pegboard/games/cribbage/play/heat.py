@@ -3,41 +3,50 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pegboard.gamekit.heat import Columns, Heat
-from pegboard.games.cribbage.play.events import events_of_deal
-from pegboard.games.cribbage.play.lockstep import deal_all
-from pegboard.games.cribbage.play.questions import Asker
+from pegboard.gamekit import Heat, Outcome
+from pegboard.games.cribbage.play.lockstep import answer_all, deal_all, observe, waiting
+from pegboard.games.cribbage.play.questions import QUESTIONS, CardQuestions
+from pegboard.games.cribbage.play.replay import events_of_deal
 from pegboard.games.cribbage.play.rules import SEATS, STATE, Phase, States
 
 SKUNK_MARGIN = 31
 DOUBLE_SKUNK_MARGIN = 61
 PUBLIC_HISTORY = ["moves", "move_card", "move_seat"]
+METHODS = {Phase.DISCARD: "discard", Phase.PLAY: "play"}
 
 
-def play_heat(heat: Heat, goal: int) -> Columns:
-    """Play every lane to `goal`, and return the result columns."""
-    states = np.zeros(len(heat.trials), STATE)
-    states["goal"], states["luck"] = goal, heat.luck
-    states["seat_keys"] = np.stack(heat.seat_keys, axis=1)
-    askers = [Asker(heat, seat, states) for seat in range(SEATS)]
-    carried = askers[0].carried
-    if carried.last_games is not None:
-        states[PUBLIC_HISTORY] = carried.last_games[PUBLIC_HISTORY]
-    carried.last_games = states
+def play_heat(heat: Heat, goal: int) -> Outcome:
+    """Play every lane to `goal`."""
+    states = np.zeros(heat.lanes, STATE)
+    states["goal"], states["luck"], states["seat_keys"] = goal, heat.luck, heat.seat_keys
+    if "last games" in heat.memory:
+        states[PUBLIC_HISTORY] = heat.memory["last games"][PUBLIC_HISTORY]
+    heat.memory["last games"] = states
 
-    dealer, pone = askers
+    dealer, pone = range(SEATS)
     while deal_all(states):
-        pone.decide(Phase.DISCARD)
-        dealer.decide(Phase.DISCARD)
-        while pone.decide(Phase.PLAY) | dealer.decide(Phase.PLAY):
+        _decide(heat, states, pone, Phase.DISCARD)
+        _decide(heat, states, dealer, Phase.DISCARD)
+        while _decide(heat, states, pone, Phase.PLAY) | _decide(heat, states, dealer, Phase.PLAY):
             pass
         if heat.events is not None:
             heat.events.extend(events_of_deal(states[0], heat.events[-1:]))
         dealer, pone = pone, dealer
+    return _outcome(heat, states)
 
-    for asker in askers:
-        asker.tell_results(_winners(heat, states))
-    return _columns(heat, states)
+
+def _decide(heat: Heat, states: States, seat: int, phase: Phase) -> bool:
+    """Make the seat's move in every game that waits for one. False if none does."""
+    lanes, method = waiting(states, phase.value, seat), METHODS[phase]
+    if len(lanes) == 0:
+        return False
+    questions = QUESTIONS[method](method, lanes, observe(states, lanes, seat))
+    answers = np.asarray(heat.ask(seat, questions), np.int64)
+    for place in answer_all(states, lanes, answers).tolist():
+        states["phase"][lanes[place]] = Phase.OVER
+        if lanes[place] not in heat.faults:
+            heat.refuse(seat, questions, place, questions.refusal_of_codes(answers[place].tolist()))
+    return True
 
 
 def skunks(margins: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -45,22 +54,15 @@ def skunks(margins: NDArray[np.int64]) -> NDArray[np.int64]:
     return np.digitize(margins, (SKUNK_MARGIN, DOUBLE_SKUNK_MARGIN))
 
 
-def _winners(heat: Heat, states: States) -> NDArray[np.int64]:
-    winners: NDArray[np.int64] = states["score"].argmax(axis=1)
-    for lane, (seat, _) in heat.faults.items():
-        winners[lane] = 1 - seat
-    return winners
-
-
-def _columns(heat: Heat, states: States) -> Columns:
+def _outcome(heat: Heat, states: States) -> Outcome:
     score, hand, crib = states["score"], states["hand_total"], states["crib_total"]
+    lanes = np.arange(heat.lanes)
+    winners = heat.finish(
+        score.argmax(axis=1),
+        lambda seat: CardQuestions("game_over", lanes, observe(states, lanes, seat)),
+    )
     skunk = skunks(abs(score[:, 0] - score[:, 1]))
     skunk[list(heat.faults)] = 0
-    by_seat = {"score": score, "pegging": score - hand - crib, "hand": hand, "crib": crib}
-    columns = {
-        f"{name}_{seat + 1}": points[:, seat]
-        for name, points in by_seat.items()
-        for seat in range(SEATS)
-    }
-    columns |= {"turns": states["deals"], "winner": _winners(heat, states), "skunk": skunk}
-    return {name: column.astype(np.int64) for name, column in columns.items()}
+    by_seat = {"pegging": score - hand - crib, "hand": hand, "crib": crib}
+    own = {f"{name}_{at + 1}": one[:, at] for name, one in by_seat.items() for at in range(SEATS)}
+    return Outcome(score, states["deals"], winners, own | {"skunk": skunk})

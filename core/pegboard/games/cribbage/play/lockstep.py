@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pegboard import kernel
 from pegboard.chance import derive
 from pegboard.games.cribbage.cards import DEALT, GO, THROWN
 from pegboard.games.cribbage.play import rules
 from pegboard.games.cribbage.play.rules import DECK_SIZE, Phase, State, States
-from pegboard.games.cribbage.rows import CODE, Rows, blank_rows
-from pegboard.runtime.kernels import kernel
+from pegboard.games.cribbage.views import CODE, Rows, blank_rows
 
 Lanes = NDArray[np.int64]
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pegboard import kernel
 from pegboard.chance import below, derive
 from pegboard.games.cribbage.cards import (
     DEALT,
@@ -17,9 +18,8 @@ from pegboard.games.cribbage.cards import (
     NO_CARD,
     THROWN,
 )
-from pegboard.games.cribbage.rows import CODE, LONGEST_HISTORY
 from pegboard.games.cribbage.scoring import Codes, card_rank, hand_points, peg_points, rank_value
-from pegboard.runtime.kernels import kernel
+from pegboard.games.cribbage.views import CODE, LONGEST_HISTORY
 
 State = Any
 States = NDArray[Any]

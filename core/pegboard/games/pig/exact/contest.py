@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 import pegboard
-from pegboard.errors import InvalidCombination, located
+from pegboard import InvalidCombination
+from pegboard.gamekit import NotTabulated, located
 from pegboard.games.pig.exact.solver import Contest, solve_by_rounds, solve_to_goal, steps_for
 from pegboard.games.pig.rules import LARGEST_TABULATED_GOAL, Rules, horizon
-from pegboard.games.pig.tabulate.probe import NotTabulated
 from pegboard.games.pig.tabulate.survey import (
     FOR_SOLVING,
     MOST_CELLS,

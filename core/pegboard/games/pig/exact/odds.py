@@ -1,19 +1,16 @@
 """Exact chances of winning, for players that can be tabulated."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import Any
 
 import pegboard
-from pegboard.gamekit.rules import build_game
+from pegboard.commandkit import note, using_plugins
+from pegboard.gamekit import build_game
 from pegboard.games.pig.exact.contest import layout, opening_chances, solved, tabulated
 from pegboard.games.pig.exact.visits import count_visits
 from pegboard.games.pig.game import Pig
 from pegboard.games.pig.rules import MOST_TURNS, Rules
 from pegboard.games.pig.tabulate.survey import Tabulation
-from pegboard.plugins.catalog import Catalog
-from pegboard.plugins.lookup import plugin_sources, using
-from pegboard.terminal import note
 
 LONG_GAME = MOST_TURNS / 20
 """A mean number of turns at which the limit on turns could begin to show."""
@@ -22,7 +19,7 @@ LONG_GAME = MOST_TURNS / 20
 def exact(first: object, second: object, *, plugins: Iterable[object] = (), **rules: Any) -> float:
     """The chance that `first` beats `second` when it moves first, with a draw counting half."""
     in_force = build_game(Pig, rules).rules
-    with seeing(plugins):
+    with using_plugins(plugins):
         tables = table_of(first, in_force), table_of(second, in_force)
     return chances_by_seat(in_force, *tables)[0]
 
@@ -30,19 +27,9 @@ def exact(first: object, second: object, *, plugins: Iterable[object] = (), **ru
 def exploitability(player: object, *, plugins: Iterable[object] = (), **rules: Any) -> float:
     """How far above one half the best response to `player` wins, averaged over both seats."""
     in_force = build_game(Pig, rules).rules
-    with seeing(plugins):
+    with using_plugins(plugins):
         table = table_of(player, in_force)
     return max(sum(opening_chances(solved(in_force, None, table))) / 2 - 0.5, 0.0)
-
-
-@contextmanager
-def seeing(plugins: Iterable[object]) -> Iterator[None]:
-    """Let specs, and those inside other players too, name the strategies of `plugins`."""
-    if sources := plugin_sources(plugins):
-        with using(Catalog(sources)):
-            yield
-    else:
-        yield
 
 
 def table_of(spec: object, rules: Rules) -> Tabulation:

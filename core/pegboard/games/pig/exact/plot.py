@@ -11,14 +11,12 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from pegboard.errors import PegboardError
-from pegboard.gamekit.player import Player
+from pegboard import PegboardError, Player
+from pegboard.commandkit import printable
 from pegboard.games.pig.exact.contest import tabulated
 from pegboard.games.pig.rules import Rules, horizon
-from pegboard.games.pig.tabulate.probe import Asker, asking
-from pegboard.games.pig.tabulate.survey import FOR_PLAY
+from pegboard.games.pig.tabulate.survey import FOR_PLAY, TurnProbe
 from pegboard.games.pig.tabulate.table import HOLD
-from pegboard.terminal import printable
 
 FORMATS = (".png", ".svg", ".pdf")
 NEVER_HOLDS, FORFEITS = "#d9d9d9", "#b2182b"
@@ -53,13 +51,13 @@ def plot(player: Player, rules: Rules, opponent_score: int | None, turn: int | N
     if (turn if rules.goal else opponent_score) is not None:
         wanted = "--opponent-score" if rules.goal else "--turn"
         raise PegboardError(f"under these rules the section is chosen by {wanted}.")
-    with asking(player, rules) as asker:
+    with TurnProbe(player, rules) as probe:
         if rules.goal:
-            _plot_to_goal(asker, rules.goal, opponent_score, boundary, section)
+            _plot_to_goal(probe, rules.goal, opponent_score, boundary, section)
         else:
-            _plot_by_rounds(asker, 2 * (rules.rounds or 0), turn, boundary, section)
+            _plot_by_rounds(probe, 2 * (rules.rounds or 0), turn, boundary, section)
     kinds = {"rolls": ROLLS, "holds": HOLDS, "never holds": NEVER_HOLDS, "cannot come up": "white"}
-    kinds |= {"forfeits": FORFEITS} if asker.failure else {}
+    kinds |= {"forfeits": FORFEITS} if probe.failure else {}
     patches = [
         Patch(facecolor=colour, edgecolor="grey", label=label) for label, colour in kinds.items()
     ]
@@ -67,13 +65,15 @@ def plot(player: Player, rules: Rules, opponent_score: int | None, turn: int | N
     return figure
 
 
-def _plot_to_goal(asker: Asker, goal: int, at: int | None, boundary: Axes, section: Axes) -> None:
+def _plot_to_goal(
+    probe: TurnProbe, goal: int, at: int | None, boundary: Axes, section: Axes
+) -> None:
     at = 3 * goal // 10 if at is None else at
     if not 0 <= at < goal:
         raise PegboardError(f"--opponent-score is {at}, but must be from 0 to {goal - 1}.")
 
     def moves(score: int, opponent: int) -> NDArray[np.float64]:
-        return _moves(asker, (0, score, opponent), goal - score, goal)
+        return _moves(probe, (0, score, opponent), goal - score, goal)
 
     _draw(moves, range(goal), range(goal), at, boundary, section)
     boundary.set(xlabel="score", ylabel="opponent's score")
@@ -81,17 +81,17 @@ def _plot_to_goal(asker: Asker, goal: int, at: int | None, boundary: Axes, secti
 
 
 def _plot_by_rounds(
-    asker: Asker, turns: int, at: int | None, boundary: Axes, section: Axes
+    probe: TurnProbe, turns: int, at: int | None, boundary: Axes, section: Axes
 ) -> None:
     at = turns if at is None else at
     if not 1 <= at <= turns:
         raise PegboardError(f"--turn is {at}, but must be from 1 to {turns}.")
-    reach = horizon(asker.rules, turns // 2, SHOWN_RARITY)
+    reach = horizon(probe.rules, turns // 2, SHOWN_RARITY)
 
     def moves(lead: int, turn: int) -> NDArray[np.float64]:
         possible = turn > 2 or lead == 0 or (turn == 2 and lead < 0)
         end = 2 * reach if possible else 0
-        return _moves(asker, (turn - 1, max(lead, 0), max(-lead, 0)), end, 2 * reach)
+        return _moves(probe, (turn - 1, max(lead, 0), max(-lead, 0)), end, 2 * reach)
 
     _draw(moves, range(-reach, reach + 1), range(1, turns + 1), at, boundary, section)
     label = "lead (with the lower score at 0)"
@@ -99,12 +99,14 @@ def _plot_by_rounds(
     section.set(xlabel=label, title=f"In turn {at}")
 
 
-def _moves(asker: Asker, start: tuple[int, int, int], end: int, length: int) -> NDArray[np.float64]:
+def _moves(
+    probe: TurnProbe, start: tuple[int, int, int], end: int, length: int
+) -> NDArray[np.float64]:
     """A turn's moves by total, with NaN where a total cannot come up."""
     shown = np.full(length, np.nan)
     if end:
-        moves = asker.turn(*start, end)
-        totals = asker.totals(moves)
+        moves = probe.turn(*start, end)
+        totals = probe.totals(moves)
         shown[totals] = np.array(moves)[totals]
     return shown
 

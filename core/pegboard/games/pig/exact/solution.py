@@ -6,7 +6,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 import pegboard
-from pegboard.errors import InvalidCombination, PegboardError
+from pegboard import InvalidCombination, PegboardError
 from pegboard.games.pig.exact.contest import opening_chances, solved, tabulated
 from pegboard.games.pig.exact.solver import Contest, steps_for, turn_length, weigh_turn
 from pegboard.games.pig.rules import Rules, checked

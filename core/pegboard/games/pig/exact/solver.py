@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pegboard import kernel
 from pegboard.games.pig.tabulate.table import (
     ASK,
     HOLD,
@@ -20,7 +21,6 @@ from pegboard.games.pig.tabulate.table import (
     row_of,
     scores_at,
 )
-from pegboard.runtime.kernels import kernel
 
 STEP = np.dtype([(name, np.float64) for name in ("won", "safe", "move", "rolled", "held")])
 """A turn total's part in a turn. From there the side avoids a bust with chance `safe`, and

@@ -1,39 +1,27 @@
 """A config's whole tournament, worked out exactly."""
 
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from pegboard.errors import InvalidCombination, PegboardError
+from pegboard import InvalidCombination, PegboardError
+from pegboard.commandkit import config_players, note, progress_bar
 from pegboard.games.pig.exact.contest import check_solvable
-from pegboard.games.pig.exact.odds import chances_by_seat, seeing, table_of
+from pegboard.games.pig.exact.odds import chances_by_seat, table_of
 from pegboard.games.pig.game import Pig
-from pegboard.plugins.lookup import plugin_sources
-from pegboard.progress import progress_bar
-from pegboard.terminal import note
-from pegboard.tournament.config import load_config
-from pegboard.tournament.field import config_players
 
 QUIET_SECONDS = 3
 
 
 def exact_pairs(source: str, plugins: Iterable[object], rules: Mapping[str, Any]) -> pd.DataFrame:
     """Each pairing's chances from both seats. Players that have no table are left out."""
-    try:
-        config = load_config(source)
-    except PegboardError as error:
-        if Path(source).exists():
-            raise
-        raise PegboardError(f"{error} If that is a player, name its opponent too.") from None
-    game, players, pairings = config_players(source, plugins)
-    if not isinstance(game, Pig):
-        raise PegboardError(f"{source} is a tournament of {game.name}, not of Pig.")
-    in_force = game.changed(**rules).rules
-    check_solvable(in_force)
     tables = {}
-    with seeing([*plugin_sources(config.plugins, config.folder), *plugins]):
+    with config_players(source, plugins) as (game, players, pairings):
+        if not isinstance(game, Pig):
+            raise PegboardError(f"{source} is a tournament of {game.name}, not of Pig.")
+        in_force = game.changed(**rules).rules
+        check_solvable(in_force)
         for index, player in enumerate(players):
             try:
                 tables[index] = table_of(player, in_force)

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pegboard import kernel
 from pegboard.games.pig.exact.solver import TIE, Contest, steps_for, turn_length, weigh_turn
 from pegboard.games.pig.tabulate.table import HOLD, NO_GOAL, place, scores_at
-from pegboard.runtime.kernels import kernel
 
 MISTAKE = (
     "cost",

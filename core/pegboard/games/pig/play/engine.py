@@ -6,8 +6,9 @@ import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from numpy.typing import NDArray
 
+from pegboard import kernel
 from pegboard.chance import below, derive, uniform
-from pegboard.gamekit.heat import DRAW
+from pegboard.gamekit import DRAW
 from pegboard.games.pig.play.dice import BUSTS
 from pegboard.games.pig.play.history import HELD
 from pegboard.games.pig.tabulate.table import (
@@ -20,7 +21,6 @@ from pegboard.games.pig.tabulate.table import (
     row_of,
 )
 from pegboard.games.pig.views import LANE, LOGGED, OPPONENT_SCORE, SCORE, TURN, TURN_TOTAL
-from pegboard.runtime.kernels import kernel
 
 GAME = np.dtype(
     [

@@ -5,64 +5,66 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pegboard.gamekit.heat import Columns, Heat
+from pegboard.gamekit import Heat, Outcome
 from pegboard.games.pig.play.dice import handfuls
 from pegboard.games.pig.play.engine import GAME, advance
-from pegboard.games.pig.play.history import History, Log, events
-from pegboard.games.pig.play.questions import Side
+from pegboard.games.pig.play.history import History, events
 from pegboard.games.pig.rules import Rules
-from pegboard.games.pig.tabulate.table import (
-    ROLL,
-    KernelRules,
-)
-from pegboard.games.pig.views import (
-    QUESTION_LENGTH,
-)
+from pegboard.games.pig.tabulate.table import ASK, ROLL, KernelRules, uniform_table
+from pegboard.games.pig.views import LANE, QUESTION_LENGTH, Rolls
+
+ALWAYS_ASK = uniform_table(ASK)
+FIRST_CAPACITY = 256
 
 
-def play_heat(rules: Rules, heat: Heat) -> Columns:
+def play_heat(rules: Rules, heat: Heat) -> Outcome:
     """Play every lane of `heat` to its end."""
-    classes = [seat for seat in (0, 1) if not heat.seats[seat].player.is_function]
-    lanes = len(heat.trials)
-    log = Log(lanes) if classes or heat.events is not None else Log(lanes, capacity=0)
-    sides = Side(rules, heat, 0, log), Side(rules, heat, 1, log)
-    games = _play(rules, heat, log, sides)
-    for lane, (seat, _) in heat.faults.items():
-        games["winner"][lane] = 1 - seat
-        games["turn"][lane] += 1  # the turn that was cut short counts
-    for seat in classes:
-        sides[seat].tell_results(games)
+    games = np.zeros(heat.lanes, GAME)
+    games["luck"], games["seat_keys"] = heat.luck, heat.seat_keys
+    log = _play(rules, heat, games)
+    games["turn"][list(heat.faults)] += 1  # the turn that was cut short counts
+
+    def ending(seat: int) -> Rolls:
+        own, other = games["scores"][:, seat], games["scores"][:, 1 - seat]
+        columns = np.arange(heat.lanes), 2 * (rules.rounds or 0), own, other, 0, games["logged"]
+        return _rolls(np.column_stack(np.broadcast_arrays(*columns)), rules, log, seat)
+
     if heat.events is not None:
-        turns = History(log, 0, 0, rules.bust).turns(int(games["logged"][0]))
+        turns = History(0, rules.bust).turns(log[0], int(games["logged"][0]))
         heat.events.extend(events(turns, rules.bust))
-    return {
-        "score_1": games["scores"][:, 0].astype(np.int32),
-        "score_2": games["scores"][:, 1].astype(np.int32),
-        "turns": games["turn"].astype(np.int32),
-        "winner": games["winner"].copy(),
-    }
+    return Outcome(games["scores"], games["turn"], heat.finish(games["winner"], ending))
 
 
-def _play(rules: Rules, heat: Heat, log: Log, sides: tuple[Side, Side]) -> NDArray[Any]:
-    lanes = len(heat.trials)
-    games = np.zeros(lanes, GAME)
-    games["luck"] = heat.luck
-    games["seat_keys"][:, 0], games["seat_keys"][:, 1] = heat.seat_keys
-    tables = sides[0].table, sides[1].table
-    setting = KernelRules.of(rules), handfuls(rules.sides, rules.bust), tables
-    questions = np.empty((2, lanes, QUESTION_LENGTH), np.int64)
-    moves = np.full(lanes, ROLL)
+def _play(rules: Rules, heat: Heat, games: NDArray[Any]) -> NDArray[np.uint8]:
+    """Returns the log of each lane's faces and holds, which is kept only if anyone can see it."""
+    is_kept = heat.events is not None or any(one.stateful for one in heat.prepared)
+    log = np.empty((heat.lanes, FIRST_CAPACITY * is_kept), np.uint8)
+    tables = tuple(one.table or ALWAYS_ASK for one in heat.prepared)
+    setting = KernelRules.of(rules), handfuls(rules.sides, rules.bust), (tables[0], tables[1])
+    questions = np.empty((2, heat.lanes, QUESTION_LENGTH), np.int64)
+    moves = np.full(heat.lanes, ROLL)
     game_bytes = games.view(np.uint8)  # records are slow to copy
     while True:
-        if log.is_kept:
+        if is_kept:
             before = game_bytes.copy(), moves.copy()
-        *waiting, logged = advance(*setting, games, log.entries, moves, questions)
-        if logged > log.entries.shape[1]:  # take the step again, with more room
+        *waiting, logged = advance(*setting, games, log, moves, questions)
+        if logged > log.shape[1]:  # take the step again, with more room
             game_bytes[:], moves[:] = before
-            log.grow()
-        elif not any(waiting):
-            return games
-        else:
-            for seat, count in enumerate(waiting):
-                if count:
-                    sides[seat].answer(questions[seat, :count].tolist(), moves)
+            log = np.hstack((log, np.empty_like(log)))
+            continue
+        if not any(waiting):
+            return log
+        for seat, count in enumerate(waiting):
+            if count:
+                seen = log[:, :logged] if heat.prepared[seat].stateful else None
+                rolls = _rolls(questions[seat, :count], rules, seen, seat)
+                moves[rolls.lanes] = heat.ask(seat, rolls)
+
+
+def _rolls(
+    rows: NDArray[np.int64], rules: Rules, log: NDArray[np.uint8] | None, seat: int
+) -> Rolls:
+    """The questions in `rows`, whose LANE becomes their place in the part of the log they get."""
+    lanes = rows[:, LANE].copy()
+    rows[:, LANE] = np.arange(len(rows))
+    return Rolls("roll", lanes, rows, rules, None if log is None else log[lanes], seat)

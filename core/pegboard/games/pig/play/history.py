@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pegboard.gamekit.heat import Event
+from pegboard.gamekit import Event
 
 HELD = 0
 """In the log, where any other byte is a face."""
-FIRST_CAPACITY = 256
 
 
 class Turn(NamedTuple):
@@ -25,36 +25,23 @@ class Turn(NamedTuple):
 _turn = functools.partial(tuple.__new__, Turn)
 
 
-class Log:
-    """What has happened in each lane of a heat. It holds nothing of the dice to come."""
-
-    def __init__(self, lanes: int, capacity: int = FIRST_CAPACITY) -> None:
-        self.entries = np.empty((lanes, capacity), np.uint8)
-        self.is_kept = capacity > 0
-
-    def grow(self) -> None:
-        """Double the room in each lane."""
-        self.entries = np.hstack((self.entries, np.empty_like(self.entries)))
-
-
 class History:
-    """One seat's reading of one lane's log. Each entry is read only once."""
+    """One seat's reading of one game's log. Each entry is read only once."""
 
-    __slots__ = ("_bust", "_finished", "_lane", "_log", "_read", "_rolls", "_seat")
+    __slots__ = ("_bust", "_finished", "_read", "_rolls", "_seat")
 
-    def __init__(self, log: Log, lane: int, seat: int, bust: int) -> None:
-        self._log, self._lane, self._seat, self._bust = log, lane, seat, bust
+    def __init__(self, seat: int, bust: int) -> None:
+        self._seat, self._bust, self._read = seat, bust, 0
         self._finished: tuple[Turn, ...] = ()
         self._rolls: tuple[int, ...] = ()
-        self._read = 0
 
-    def turns(self, logged: int) -> tuple[Turn, ...]:
+    def turns(self, log: NDArray[np.uint8], logged: int) -> tuple[Turn, ...]:
         """The turns in the first `logged` entries."""
         if logged < self._read:  # for a view that the strategy kept from earlier in the game
-            return History(self._log, self._lane, self._seat, self._bust).turns(logged)
+            return History(self._seat, self._bust).turns(log, logged)
         finished, rolls = self._finished, self._rolls
         mine = len(finished) % 2 == self._seat
-        for entry in self._log.entries[self._lane, self._read : logged].tobytes():
+        for entry in log[self._read : logged].tobytes():
             if entry != HELD:
                 rolls += (entry,)
             if entry == HELD or entry == self._bust:

@@ -8,7 +8,6 @@ import functools
 import hashlib
 import itertools
 import random
-import time
 from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,16 +15,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pegboard.gamekit.faults import Fault
-from pegboard.gamekit.player import Player
+from pegboard import Player
+from pegboard.gamekit import Fault, NotTabulated, Probe, Sitting
 from pegboard.games.pig.rules import LARGEST_TABULATED_GOAL, Rules, horizon
-from pegboard.games.pig.tabulate.probe import SCORES, TURNS, Asker, NotTabulated, TooSlow, asking
-from pegboard.games.pig.tabulate.table import ASK, ROLL, MoveTable, place
+from pegboard.games.pig.tabulate.table import ASK, HOLD, ROLL, MoveTable, place
+from pegboard.games.pig.views import Rolls, View
 
+SCORES = frozenset({"score", "opponent_score", "lead"})
+TURNS = frozenset({"turns_left", "opponent_turns_left"})
 NEGLIGIBLE = 1e-10
 SMALLEST_SAMPLE, LARGEST_SAMPLE = 300, 5_000
 MOST_CELLS = 50_000_000
-SLOW_ANSWER_SECONDS = 0.000_2
 UNASKED_ROW = 0
 
 Start = tuple[int, int, int]
@@ -62,16 +62,59 @@ class Tabulation:
     """The first fault, if the function has any."""
 
 
+class TurnProbe(Probe):
+    """A probe that knows which turn totals can come up."""
+
+    def __init__(self, player: Player, rules: Rules) -> None:
+        self.rules, self._rolls = rules, Rolls("roll", (), (), rules)
+        super().__init__(player, self._rolls, View, {*SCORES, *TURNS, "turn_total"})
+        self._sitting = Sitting(0)
+        self._after_roll = sum(1 << face for face in rules.safe_faces)
+
+    def at(self, turn: int, score: int, opponent: int, total: int) -> float:
+        """The function's chance of rolling, or the code of its failure."""
+        question = (0, turn, score, opponent, total, 0)
+        move: float = self.move(self.view(self._sitting, question, self._rolls))
+        return move
+
+    def turn(self, turn: int, score: int, opponent: int, end: int) -> list[float]:
+        """The moves by turn total, short of `end`. Totals that cannot come up get HOLD."""
+        ask, after_roll = self.at, self._after_roll
+        moves = [HOLD]
+        ahead = after_roll  # a bit for each total that can come up, this one lowest
+        for total in range(1, end):
+            ahead >>= 1
+            if not ahead:
+                break
+            move = ask(turn, score, opponent, total) if ahead & 1 else HOLD
+            if move > HOLD:
+                ahead |= after_roll
+            moves.append(move)
+        else:
+            if self.rules.goal is None and ahead > 1:
+                moves.append(ASK)
+        return moves
+
+    def totals(self, moves: list[float]) -> list[int]:
+        """The turn totals that `turn` asked about to get `moves`."""
+        totals, ahead = [], self._after_roll
+        for total, move in enumerate(moves):
+            if ahead & 1 and move != ASK:
+                totals.append(total)
+                if move > HOLD:
+                    ahead |= self._after_roll
+            ahead >>= 1
+        return totals
+
+
 def tabulate(player: Player, rules: Rules, extent: Extent = FOR_PLAY) -> Tabulation:
     """Tabulate a player. Raises NotTabulated, or the player's own InvalidCombination."""
-    if not player.is_function:
-        raise NotTabulated("it is not a plain function")
     if (rules.goal or 0) > LARGEST_TABULATED_GOAL:
         raise NotTabulated(f"tables go up to a goal of {LARGEST_TABULATED_GOAL}")
-    with asking(player, rules) as asker:
-        survey = _Survey(asker, extent)
+    with TurnProbe(player, rules) as probe:
+        survey = _Survey(probe, extent)
         while not survey.fill():
-            survey = _Survey(asker, extent)
+            survey = _Survey(probe, extent)
         table = survey.table()
         survey.ask_again(table)
     open_ended = rules.goal is None and bool(survey.axes & SCORES or (table.moves[1:] == ASK).any())
@@ -80,7 +123,7 @@ def tabulate(player: Player, rules: Rules, extent: Extent = FOR_PLAY) -> Tabulat
         digest=None if open_ended or survey.cut_short else _digest(table),
         reads_scores=bool(survey.axes & SCORES) and not table.by_lead,
         cut_short=survey.cut_short,
-        failure=asker.failure,
+        failure=probe.failure,
     )
 
 
@@ -100,9 +143,9 @@ def _by_lead(turn: int, leads: range) -> Iterator[Start]:
 class _Survey:
     """One attempt at a table, with an axis for each field that the function has read so far."""
 
-    def __init__(self, asker: Asker, extent: Extent) -> None:
-        self.asker, self.extent, self.rules = asker, extent, asker.rules
-        self.read = asker.fields_read()
+    def __init__(self, probe: TurnProbe, extent: Extent) -> None:
+        self.probe, self.extent, self.rules = probe, extent, probe.rules
+        self.read = probe.fields_read()
         self.axes = self.read & (SCORES if self.rules.goal else SCORES | TURNS)
         self.by_lead = self.axes & SCORES == {"lead"}
         rounds = self.rules.rounds or 0
@@ -113,7 +156,6 @@ class _Survey:
         self.banked = {0}
         self.starts: list[tuple[int, int, int, int]] = []
         self.cut_short = False
-        self.since: tuple[float, int] | None = None
 
     def _shape(self) -> tuple[int, int, int]:
         turns = 2 * (self.rules.rounds or 0) if self.axes & TURNS else 1
@@ -129,37 +171,29 @@ class _Survey:
 
     def fill(self) -> bool:
         """Ask about each turn. Gives up, returning False, if the function reads a new field."""
-        asker, width = self.asker, 1
+        probe, width = self.probe, 1
         turns = self._turns_to_goal() if self.rules.goal else self._turns_by_rounds()
         for turn, score, opponent in turns:
             end = self.longest_turn - score if self.rules.goal else self.longest_turn
-            moves = asker.turn(turn, score, opponent, end)
-            if len(asker.read) > len(self.read):
-                asker.check_chance()
+            moves = probe.turn(turn, score, opponent, end)
+            if probe.fields_read() is not self.read:
+                probe.check_chance()
                 return False
-            self._check_pace()
+            probe.check_pace(self.extent.seconds)
             if moves[-1] == ASK and "turn_total" not in self.read:
                 moves[-1] = moves[self.rules.safe_faces[0]]
             row = self.distinct.setdefault(array("d", moves).tobytes(), len(self.distinct))
             self.rows[place(self.rows.shape, self.by_lead, turn, score, opponent)] = row
             self.starts.append((turn, score, opponent, row))
             if len(self.starts).bit_count() == 1:  # often at first, then seldom
-                asker.check_chance()
+                probe.check_chance()
             if self.rules.goal is None:
                 self._note_holds(score, moves)
                 width = max(width, len(moves))
-                if asker.asked > self.extent.positions or width * len(self.distinct) > MOST_CELLS:
+                if probe.asked > self.extent.positions or width * len(self.distinct) > MOST_CELLS:
                     self.cut_short = True
                     break
         return True
-
-    def _check_pace(self) -> None:
-        """Give up on a slow function. The first turn is not timed: it may hold one-off work."""
-        started, asked = self.since = self.since or (time.monotonic(), self.asker.asked)
-        allowed = self.extent.seconds + SLOW_ANSWER_SECONDS * (self.asker.asked - asked)
-        if time.monotonic() - started > allowed:
-            self.asker.check_chance()
-            raise TooSlow("it is too slow to ask about every position. Its answers are remembered")
 
     def _turns_to_goal(self) -> Iterator[Start]:
         if self.by_lead:
@@ -193,7 +227,7 @@ class _Survey:
     def _note_holds(self, score: int, moves: list[float]) -> None:
         """In play by rounds, scores that the player never banks are not worth asking about."""
         self.banked.update(
-            score + total for total in self.asker.totals(moves) if moves[total] < ROLL
+            score + total for total in self.probe.totals(moves) if moves[total] < ROLL
         )
 
     def table(self) -> MoveTable:
@@ -202,16 +236,16 @@ class _Survey:
 
     def ask_again(self, table: MoveTable) -> None:
         """Check a shuffled sample of the answers."""
-        asker, shuffler = self.asker, random.Random(0)
-        size = min(max(asker.asked // 50, SMALLEST_SAMPLE), LARGEST_SAMPLE)
+        probe, shuffler = self.probe, random.Random(0)
+        size = min(max(probe.asked // 50, SMALLEST_SAMPLE), LARGEST_SAMPLE)
         totals_of = functools.cache(
-            lambda row: self.asker.totals(table.moves[row, : table.lengths[row]].tolist())
+            lambda row: self.probe.totals(table.moves[row, : table.lengths[row]].tolist())
         )
         for turn, score, opponent, row in shuffler.choices(self.starts, k=size):
             if totals := totals_of(row):
                 total = shuffler.choice(totals)
-                changed = asker.move(turn, score, opponent, total) != table.moves[row, total]
-                if changed or len(asker.read) > len(self.read):
-                    asker.check_chance()
+                changed = probe.at(turn, score, opponent, total) != table.moves[row, total]
+                if changed or probe.fields_read() is not self.read:
+                    probe.check_chance()
                     raise NotTabulated("it gave two different answers to the same view")
-        asker.check_chance()
+        probe.check_chance()

@@ -1,22 +1,21 @@
 """A player's every move as a table, and the rules as numbers: what the kernels are given."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from pegboard.games.pig.rules import MOST_TURNS, Rules
-from pegboard.runtime.kernels import F
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 # A move is the chance of rolling, or one of the negative codes.
 HOLD = 0.0
 ROLL = 1.0
 ASK = -1.0
-"""The table does not say."""
-FAILURES = {"exception": -2.0, "exit": -3.0, "illegal": -4.0}
-"""The player forfeits here, with this kind of fault."""
+"""The table does not say. Below this are the codes of a `Probe` for where the player fails."""
 
 NO_GOAL = 2**31 - 1
 

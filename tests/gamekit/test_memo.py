@@ -2,9 +2,9 @@ import random
 
 import pytest
 
+from pegboard.gamekit import probe
+from pegboard.gamekit.memo import Memo
 from pegboard.games import pig
-from pegboard.games.pig.tabulate import survey as tabulation
-from pegboard.games.pig.tabulate.memo import Remembered
 from tests.helpers import assert_same_rows, run
 
 
@@ -20,7 +20,7 @@ def test_a_slow_function_plays_the_same_games_without_being_asked_about_everythi
     keys = {"players": [ponders, "hold_at(5)"], "games": 4_000, "rules": {"goal": 12}}
     tabulated = run(out="table", **keys).games
     calls.clear()
-    monkeypatch.setattr(tabulation, "SLOW_ANSWER_SECONDS", -float("inf"))
+    monkeypatch.setattr(probe, "SLOW_ANSWER_SECONDS", -float("inf"))
     assert_same_rows(run(**keys).games, tabulated)
     assert "ponders is asked move by move, because it is too slow" in capsys.readouterr().err
     assert len(calls) < len(tabulated)
@@ -35,5 +35,5 @@ def test_a_slow_function_plays_the_same_games_without_being_asked_about_everythi
     ],
 )
 def test_a_function_that_takes_chances_is_never_answered_from_memory(chance):
-    remembered, view = Remembered(chance), pig.roll_view(0, 0, 5)
-    assert len({remembered.roll(view) for _ in range(500)}) == 500
+    remembered, view = Memo(chance), pig.roll_view(0, 0, 5)
+    assert len({remembered(view) for _ in range(500)}) == 500

@@ -1,0 +1,104 @@
+"""Asking a function about positions outside any game, to make a table of its moves."""
+
+import time
+from collections.abc import Iterable
+from contextlib import ExitStack
+from typing import Any, Self
+
+from pegboard.errors import InvalidCombination
+from pegboard.gamekit.faults import FORFEIT_KINDS, Fault, kind_of
+from pegboard.gamekit.player import Player
+from pegboard.gamekit.questions import Questions
+from pegboard.runtime.generators import globals_restored, globals_state, seed_globals
+from pegboard.runtime.pulse import reraise_interrupt
+
+UNLIKELY_SEED = 0x7AB1E_5EED
+SLOW_ANSWER_SECONDS = 0.000_2
+FIRST_FAILURE = -2
+
+
+class NotTabulated(Exception):
+    """Why a player has no table, as the rest of a sentence after "because"."""
+
+    def __init__(self, reason: str, *, by_chance: bool = False, slow: bool = False) -> None:
+        super().__init__(reason)
+        self.by_chance, self.slow = by_chance, slow
+
+
+class Probe:
+    """A context in which to ask a function, which notes the `fields` of `view` that it reads."""
+
+    view: type
+    """The class to make views of."""
+    asked: int
+    """How many times the function has been asked."""
+    failure: Fault | None
+    """Its first fault."""
+
+    def __init__(self, player: Player, questions: Questions, view: type, fields: Iterable[str]):
+        """`questions` reads the answers, and each of `fields` is a property of `view`."""
+        if not player.is_function:
+            raise NotTabulated("it is not a plain function")
+        self._call, self._function, self._questions = player.call, player.create(), questions
+        self._plain, self._fields, self._read = view, {*fields, "rng"}, set[str]()
+        self._since: tuple[float, int] | None = None
+        self.asked, self.failure = 0, None
+        self._watch()
+
+    def __enter__(self) -> Self:
+        self._exits = ExitStack()
+        self._exits.enter_context(globals_restored())
+        # A function that seeds them itself may have left them just as it will leave them again.
+        seed_globals(UNLIKELY_SEED)
+        self._untouched = globals_state()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._exits.close()
+
+    def _watch(self) -> None:
+        """Watch the fields not yet read. The others are served at full speed."""
+
+        def watched(name: str) -> property:
+            read, note = getattr(self._plain, name).fget, self._read.add
+            return property(lambda view: note(name) or read(view))
+
+        fields = {name: watched(name) for name in self._fields - self._read}
+        self.view = type(self._plain.__name__, (self._plain,), {"__slots__": (), **fields})
+        self._known = frozenset(self._read)
+
+    def fields_read(self) -> frozenset[str]:
+        """The fields that the function has read so far."""
+        if len(self._read) > len(self._known):
+            self._watch()
+        return self._known
+
+    def move(self, view: Any) -> Any:
+        """The function's move; or -2, -3 or -4 for an exception, an exit or an illegal answer."""
+        self.asked += 1
+        try:
+            answer, questions = self._call(self._function, view), self._questions
+            return answer if type(answer) is questions.as_is else questions.read(answer, view)
+        except InvalidCombination:
+            raise
+        except BaseException as error:
+            reraise_interrupt(error)
+            if self.failure is None:
+                view.__class__ = self._plain  # describing it reads every field
+                self.failure = Fault.of(error, view)
+            return FIRST_FAILURE - FORFEIT_KINDS.index(kind_of(error))
+
+    def check_chance(self) -> None:
+        """Raise NotTabulated if the function has drawn random numbers."""
+        if "rng" in self._read:
+            raise NotTabulated("it uses view.rng", by_chance=True)
+        if globals_state() != self._untouched:
+            raise NotTabulated("it draws from a global random generator", by_chance=True)
+
+    def check_pace(self, seconds: float) -> None:
+        """Raise NotTabulated if, since the first such check, it has been slow for `seconds`."""
+        started, asked = self._since = self._since or (time.monotonic(), self.asked)
+        if time.monotonic() - started > seconds + SLOW_ANSWER_SECONDS * (self.asked - asked):
+            self.check_chance()
+            reason = "it is too slow to ask about every position. Its answers are remembered"
+            raise NotTabulated(reason, slow=True)

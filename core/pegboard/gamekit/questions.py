@@ -1,0 +1,127 @@
+"""What a seat is asked: plain data that holds only what it may know, and the views made of it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, NoReturn, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pegboard.gamekit.faults import IllegalMove
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+GAME_OVER = "game_over"
+BY_BATCH = "__pegboard_by_batch__"
+
+
+class Sitting:
+    """What the views of one seat share during one game. `notes` is the game's own."""
+
+    __slots__ = ("_generator", "_key", "notes")
+
+    def __init__(self, key: int) -> None:
+        self._key = key
+        self._generator: np.random.Generator | None = None
+        self.notes: Any = None
+
+    @property
+    def rng(self) -> np.random.Generator:
+        """The generator behind `view.rng`. Most strategies never need it made."""
+        if self._generator is None:
+            self._generator = np.random.default_rng(self._key)
+        return self._generator
+
+
+class View:
+    """What one seat may know, as read-only attributes."""
+
+    def __init__(self, sitting: Sitting, known: dict[str, Any]) -> None:
+        vars(self).update(known, _sitting=sitting)
+
+    @property
+    def rng(self) -> np.random.Generator:
+        """The seat's own generator for this game."""
+        sitting: Sitting = vars(self)["_sitting"]
+        return sitting.rng
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("a view is read-only")
+
+    def __repr__(self) -> str:
+        known = (f"{name}={value!r}" for name, value in vars(self).items() if name != "_sitting")
+        return f"View({', '.join(known)})"
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Pending decisions, one a row. Each field of `rows` is also an attribute: `batch.hand`."""
+
+    rows: NDArray[Any]
+    """A read-only array of records, to hand to a kernel."""
+    memory: NDArray[np.float64]
+    """For each row, `memory_size` numbers to write in, which last for its game or series."""
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getattr__(self, name: str) -> NDArray[Any]:
+        fields = vars(self)["rows"].dtype.names if "rows" in vars(self) else ()
+        if name not in fields:
+            raise AttributeError(f"a batch has no {name!r}. It has {', '.join(sorted(fields))}.")
+        return self.rows[name]
+
+
+def by_batch(method: F) -> F:
+    """Mark a base class's method: unless it is overridden, `<method>_batch` is asked instead."""
+    setattr(method, BY_BATCH, True)
+    return method
+
+
+@dataclass
+class Questions:
+    """One decision, for one seat, in each of some lanes. It may be pickled.
+
+    By default a row's fields are its view's attributes, and an answer is one of its `legal`.
+    """
+
+    method: str
+    lanes: Sequence[int] | NDArray[np.int64]
+    rows: Any
+    """One for each lane: an array of records, or a list of dicts."""
+
+    no_move: ClassVar[Any] = -1
+    """What stands for the move of a seat that has forfeited."""
+    as_is: ClassVar[type | None] = None
+    """A type of answer that is always a move, and need not be read."""
+
+    def views(self, sittings: Iterable[Sitting]) -> Iterator[Any]:
+        """A view for each row."""
+        return map(View, sittings, self._known())
+
+    def last_views(self, sittings: Iterable[Sitting], won: Sequence[bool | None]) -> Iterator[Any]:
+        """The views for `game_over`."""
+        known = (row | {"won": one} for row, one in zip(self._known(), won, strict=True))
+        return map(View, sittings, known)
+
+    def read(self, answer: Any, view: Any) -> Any:
+        """The move that an answer stands for, as plain numbers. Raises IllegalMove."""
+        if answer in view.legal:
+            return view.legal[view.legal.index(answer)]
+        hint = " Is a `return` missing?" if answer is None else ""
+        raise IllegalMove(f"answered {answer!r}, which is not in view.legal.{hint}")
+
+    def read_batch(self, answer: Any) -> NDArray[Any]:
+        """The moves that the answer to a whole batch stands for. Raises IllegalMove."""
+        raise NotImplementedError("a game with `by_batch` methods needs Questions.read_batch")
+
+    def __getitem__(self, places: slice) -> Self:
+        return replace(self, lanes=self.lanes[places], rows=self.rows[places])
+
+    def _known(self) -> Iterable[dict[str, Any]]:
+        if isinstance(self.rows, list):
+            return self.rows
+        names = self.rows.dtype.names
+        columns = (self.rows[name].tolist() for name in names)
+        tupled = ([tuple(one) if type(one) is list else one for one in each] for each in columns)
+        return (dict(zip(names, row, strict=True)) for row in zip(*tupled, strict=True))

@@ -1,0 +1,161 @@
+"""The one asker: it puts a game's questions to a player, against the clock, and catches faults."""
+
+import contextlib
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pegboard.gamekit.faults import Fault, kind_of
+from pegboard.gamekit.game import Prepared
+from pegboard.gamekit.memo import Memo
+from pegboard.gamekit.player import Player
+from pegboard.gamekit.questions import GAME_OVER, Batch, Questions, Sitting
+from pegboard.runtime.generators import Streams
+from pegboard.runtime.pulse import BEAT, pulse, reraise_interrupt
+
+Faults = dict[int, Fault]
+"""By lane."""
+
+
+class _Lanes(dict[int, Any]):
+    """Something for each lane, made on first use."""
+
+    def __init__(self, make: Callable[[int], Any]) -> None:
+        self._make = make
+
+    def __missing__(self, lane: int) -> Any:
+        made = self[lane] = self._make(lane)
+        return made
+
+
+class Seat:
+    """One player's side of heat after heat, with an instance of its strategy for each lane."""
+
+    def __init__(self, player: Player, prepared: Prepared) -> None:
+        self.name, self.prepared, self._player = player.name, prepared, player
+        self._function: Any = None
+        self._described = 0
+
+    def begin(self, keys: NDArray[np.uint64], *, carry_on: bool, apart: bool) -> None:
+        """Start a heat whose lanes have `keys`, with the last heat's instances if `carry_on`.
+
+        If `apart`, each lane draws from global generators of its own.
+        """
+        self._sittings = _Lanes(lambda lane: Sitting(int(keys[lane])))
+        self._streams = Streams(keys) if apart else None
+        if not carry_on:
+            self._instances = _Lanes(self._instance)
+            self._lanes = len(keys)
+            self._batches: tuple[Any, NDArray[np.float64]] | None = None
+
+    def leave(self) -> None:
+        """Let go of the instances."""
+        self.begin(np.empty(0, np.uint64), carry_on=False, apart=False)
+
+    def answer(self, questions: Questions, described: int) -> tuple[Sequence[Any], Faults]:
+        """A move for each question, and the faults. So many of them are `described` in full."""
+        self._described, faults = described, Faults()
+        if questions.method in self.prepared.batched:
+            return self._ask_batch(questions, faults), faults  # type: ignore[return-value]
+        views = questions.views(self._sittings_of(questions))
+        return self._player.call(self._ask_each, questions, views, faults), faults
+
+    def tell(self, questions: Questions, won: Sequence[bool | None], described: int) -> Faults:
+        """Call `game_over` on the instances that have it, and return its faults."""
+        self._described, faults = described, Faults()
+        all_batched = self.prepared.batched == set(self._player.methods)
+        if not all_batched or (self._batches and hasattr(self._batches[0], GAME_OVER)):
+            views = questions.last_views(self._sittings_of(questions), won)
+            self._player.call(self._tell_each, questions, views, faults)
+        return faults
+
+    def _ask_each(self, questions: Questions, views: Iterator[Any], faults: Faults) -> list[Any]:
+        # Each step of this loop shows in the speed of a class, so it restarts the clock itself.
+        instances, cells, moves = self._instances, pulse.cells, []
+        method, read, as_is = questions.method, questions.read, questions.as_is
+        beats = itertools.count(cells[BEAT] + 1)
+        for lane, view, cells[BEAT] in zip(self._in_turn(questions), views, beats, strict=False):
+            try:
+                answer = getattr(instances[lane], method)(view)
+                moves.append(answer if type(answer) is as_is else read(answer, view))
+            except BaseException as error:
+                self._note(faults, lane, error, view)
+                moves.append(questions.no_move)
+        return moves
+
+    def _tell_each(self, questions: Questions, views: Iterator[Any], faults: Faults) -> None:
+        for lane, view in zip(self._in_turn(questions), views, strict=True):
+            pulse.cells[BEAT] += 1
+            try:
+                if game_over := getattr(self._instances[lane], GAME_OVER, None):
+                    game_over(view)
+            except BaseException as error:
+                self._note(faults, lane, error, view)
+
+    def _ask_batch(self, questions: Questions, faults: Faults) -> NDArray[Any]:
+        """On a fault, ask again by halves, so that only the rows that cause it are lost."""
+        lanes = questions.lanes
+        if len(lanes) == 1 or not self._streams:
+            try:
+                instance, memory = self._batch_instance()
+                batch = Batch(questions.rows, memory[lanes])
+                moves = self._player.call(self._read_batch, instance, questions, batch)
+                memory[lanes] = batch.memory
+            except BaseException as error:
+                reraise_interrupt(error)
+                if len(lanes) == 1:
+                    view = next(questions.views(self._sittings_of(questions)))
+                    self._note(faults, int(lanes[0]), error, view)
+                    return np.array([questions.no_move])
+            else:
+                return moves
+        halves = (questions[: len(lanes) // 2], questions[len(lanes) // 2 :])
+        return np.concatenate([self._ask_batch(half, faults) for half in halves])
+
+    def _read_batch(self, instance: Any, questions: Questions, batch: Batch) -> NDArray[Any]:
+        # Reading an answer can run a player's code too, so that is against its clock as well.
+        with self._streams.of(questions.lanes[0]) if self._streams else contextlib.nullcontext():
+            return questions.read_batch(getattr(instance, f"{questions.method}_batch")(batch))
+
+    def _batch_instance(self) -> tuple[Any, NDArray[np.float64]]:
+        """The instance that batches go to, and every lane's memory."""
+        if self._batches is None:
+            instance = self._player.create()
+            self._batches = instance, np.zeros((self._lanes, instance.memory_size))
+        return self._batches
+
+    def _instance(self, lane: int) -> Any:
+        player, method = self._player, self._player.methods[0]
+        if player.is_function:
+            if self._function is None:
+                function = Memo(player.create()) if self.prepared.remembered else player.create()
+                self._function = SimpleNamespace(**{method: function})
+            return self._function
+        instance = player.create()
+        if self.prepared.batched:
+            # What the batch half of a strategy learns, its plain half must know too.
+            instance._memory = self._batch_instance()[1][lane : lane + 1]
+        elif len(player.methods) == 1 and callable(instance) and not hasattr(instance, method):
+            game_over = getattr(instance, GAME_OVER, None)
+            return SimpleNamespace(**{method: instance, GAME_OVER: game_over})
+        return instance
+
+    def _sittings_of(self, questions: Questions) -> Iterator[Sitting]:
+        return map(self._sittings.__getitem__, _listed(questions.lanes))
+
+    def _in_turn(self, questions: Questions) -> Iterable[int]:
+        lanes = _listed(questions.lanes)
+        return self._streams.each(lanes) if self._streams else lanes
+
+    def _note(self, faults: Faults, lane: int, error: BaseException, view: object) -> None:
+        reraise_interrupt(error)
+        described = len(faults) < self._described
+        faults[lane] = Fault.of(error, view) if described else Fault(kind_of(error), "")
+
+
+def _listed(lanes: Any) -> Sequence[int]:
+    return lanes.tolist() if isinstance(lanes, np.ndarray) else lanes  # type: ignore[no-any-return]
