@@ -139,10 +139,8 @@ class Results:
 
     def _stopped_early(self, interval: tuple[float, float], margin: float) -> Results:
         """These results of a match, given the interval for the name that sorts first."""
-        manifest, findings = self._manifest.model_copy(deep=True), self._findings
-        manifest.config.games = int(findings.pairs["games"].sum()) // 2
-        manifest.save(self._store)
-        if manifest.config.games:
+        findings = self._findings
+        if not findings.pairs.empty:
             first = min(findings.pairs["player"])
             frames = {tables.STANDINGS: findings.standings, tables.PAIRS: findings.pairs}
             for name, frame in frames.items():

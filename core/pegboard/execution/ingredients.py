@@ -39,7 +39,7 @@ class Ingredients:
 
     def __init__(self, home: Home, target: object, catalog: Catalog) -> None:
         self._home, self._catalog = home, catalog
-        self._code = _code_of(home, getattr(target, "__module__", None))
+        self._code = _code_of(home, getattr(target, "__module__", None), watcher.run)
         self._folder, self._working = home.folder or Path.cwd(), Path.cwd()
         self._taken: tuple[int, dict[str, str]] | None = None
         self._paths: dict[str, Path] = {}
@@ -78,7 +78,10 @@ class Ingredients:
                 for reading, digest in inputs.files.items():
                     steady = digest == watcher.digest(reading.path)
                     found[self._name(FILE, reading, code)] = digest if steady else UNKNOWN
-                further = [(home, _code_at(home, path)) for path in inputs.modules - {*code.files}]
+                further = [
+                    (home, _code_of(home, None, watcher.run, path))
+                    for path in inputs.modules - {*code.files}
+                ]
                 for (game, plugin, name), helper in inputs.helpers.items():
                     further += [(helper.home, _helper_code(helper))] if helper else []
                     if name:
@@ -155,23 +158,13 @@ class Ingredients:
         return {f"{PLUGIN}{one.name}": one.parent for one in files if times[one.name] == 1}
 
 
-def _code_of(home: Home, module: str | None) -> Code:
-    return _code(home, None if home.path else module, None, watcher.run)
-
-
-def _code_at(home: Home, path: Path) -> Code:
-    return _code(home, None, path, watcher.run)
-
-
 @functools.lru_cache(maxsize=4096)
-def _code(home: Home, module: str | None, path: Path | None, run: int) -> Code:
+def _code_of(home: Home, module: str | None, run: int, path: Path | None = None) -> Code:
     """The sources of a home with one more module; or else those of one file that it imported."""
     code = Code(home.folder)
-    if path:
-        code.add_file(path)
+    if file := path or home.path:
+        code.add_file(file, None if path else home.source)
         return code
-    if home.path:
-        code.add_file(home.path, home.source)
     for name in filter(None, (module, home.module, *(home.value.modules if home.value else ()))):
         code.add_module(name)
     return code
@@ -183,7 +176,7 @@ def _digest(home: Home, code: Code) -> str:
 
 
 def _helper_code(helper: Strategy) -> Code:
-    return _code_of(helper.home, getattr(helper.target, "__module__", None))
+    return _code_of(helper.home, getattr(helper.target, "__module__", None), watcher.run)
 
 
 def _helper_digest(helper: Strategy) -> str:

@@ -24,7 +24,7 @@ from pegboard.provenance.libraries import library_of
 from pegboard.results.entrant import Entrant
 from pegboard.results.fingerprint import OF_THE_GAME, TABLE
 from pegboard.runtime.generators import globals_restored, seed_globals
-from pegboard.runtime.pulse import pulse, reraise_interrupt
+from pegboard.runtime.pulse import NOBODY, WHO, Activity, pulse, reraise_interrupt
 
 T = TypeVar("T")
 
@@ -149,10 +149,13 @@ def blaming(number: int) -> Iterator[None]:
     """Lose player `number` if the loading inside fails, hangs or crashes."""
     seed_globals(0)
     try:
-        with pulse.loading(number):
+        with pulse.doing(Activity.LOADING):
+            pulse.cells[WHO] = number
             yield
     except BaseException as error:
         reraise_interrupt(error)
         ours = isinstance(error, PegboardError)
         fault = Fault("load", str(error)) if ours else Fault.of(error)
         raise PlayerLost(number, replace(fault, kind="load")) from None
+    finally:
+        pulse.cells[WHO] = NOBODY

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from pegboard.provenance.homes import NOWHERE, Home
-from pegboard.runtime.pulse import BEAT, NOBODY, WHO, pulse
+from pegboard.runtime.pulse import ACTIVITY, BEAT, NOBODY, WHO, Activity, pulse
 
 T = TypeVar("T")
 
@@ -62,9 +62,11 @@ class Player:
             build = functools.partial(copy.deepcopy, target)
         if self.number == NOBODY:
             return build()
-        self.strategy.home.enter()
-        with pulse.loading(self.number):
-            return build()
+        activity = pulse.switch(max(Activity.LOADING, pulse.cells[ACTIVITY]))
+        try:
+            return self.call(build)
+        finally:
+            pulse.switch(activity)
 
     def call(self, function: Callable[..., T], *args: Any) -> T:
         """Run this player's code against the clock, with the blame for a hang or a crash."""
@@ -72,13 +74,13 @@ class Player:
             return function(*args)
         if Home.active is not self.strategy.home:
             self.strategy.home.enter()
-        cells = pulse.cells
+        cells, caller = pulse.cells, pulse.cells[WHO]
         cells[BEAT] += 1
         cells[WHO] = self.number
         try:
             return function(*args)
         finally:
-            cells[WHO] = NOBODY
+            cells[WHO] = caller
 
     @functools.cached_property
     def instance(self) -> Any:

@@ -2,7 +2,7 @@
 
 import contextlib
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from types import SimpleNamespace
 from typing import Any
 
@@ -21,15 +21,26 @@ Faults = dict[int, Fault]
 """By lane."""
 
 
-class _Lanes(dict[int, Any]):
-    """Something for each lane, made on first use."""
+class _Sittings(dict[int, Sitting]):
+    """By lane, each made on first use."""
 
-    def __init__(self, make: Callable[[int], Any]) -> None:
-        self._make = make
+    def __init__(self, keys: NDArray[np.uint64]) -> None:
+        self._keys = keys
 
-    def __missing__(self, lane: int) -> Any:
-        made = self[lane] = self._make(lane)
+    def __missing__(self, lane: int) -> Sitting:
+        made = self[lane] = Sitting(int(self._keys[lane]))
         return made
+
+
+class _Unmade:
+    """Stands for a lane's instance, and makes it when first asked. Making it may fault."""
+
+    def __init__(self, seat: "Seat", lane: int) -> None:
+        self._seat, self._lane = seat, lane
+
+    def __getattr__(self, name: str) -> Any:
+        made = self._seat._instances[self._lane] = self._seat._instance(self._lane)
+        return getattr(made, name)
 
 
 class Seat:
@@ -38,17 +49,16 @@ class Seat:
     def __init__(self, player: Player, prepared: Prepared) -> None:
         self.name, self.prepared, self._player = player.name, prepared, player
         self._function: Any = None
-        self._described = 0
 
     def begin(self, keys: NDArray[np.uint64], *, carry_on: bool, apart: bool) -> None:
         """Start a heat whose lanes have `keys`, with the last heat's instances if `carry_on`.
 
         If `apart`, each lane draws from global generators of its own.
         """
-        self._sittings = _Lanes(lambda lane: Sitting(int(keys[lane])))
+        self._sittings = _Sittings(keys)
         self._streams = Streams(keys) if apart else None
         if not carry_on:
-            self._instances = _Lanes(self._instance)
+            self._instances: list[Any] = []
             self._lanes = len(keys)
             self._batches: tuple[Any, NDArray[np.float64]] | None = None
 
@@ -75,7 +85,7 @@ class Seat:
 
     def _ask_each(self, questions: Questions, views: Iterator[Any], faults: Faults) -> list[Any]:
         # Each step of this loop shows in the speed of a class, so it restarts the clock itself.
-        instances, cells, moves = self._instances, pulse.cells, []
+        instances, cells, moves = self._lane_instances(), pulse.cells, []
         method, read, as_is = questions.method, questions.read, questions.as_is
         beats = itertools.count(cells[BEAT] + 1)
         for lane, view, cells[BEAT] in zip(self._in_turn(questions), views, beats, strict=False):
@@ -88,10 +98,13 @@ class Seat:
         return moves
 
     def _tell_each(self, questions: Questions, views: Iterator[Any], faults: Faults) -> None:
+        instances = self._lane_instances()
         for lane, view in zip(self._in_turn(questions), views, strict=True):
             pulse.cells[BEAT] += 1
             try:
-                if game_over := getattr(self._instances[lane], GAME_OVER, None):
+                if isinstance(instances[lane], _Unmade):
+                    instances[lane] = self._instance(lane)
+                if game_over := getattr(instances[lane], GAME_OVER, None):
                     game_over(view)
             except BaseException as error:
                 self._note(faults, lane, error, view)
@@ -127,6 +140,11 @@ class Seat:
             instance = self._player.create()
             self._batches = instance, np.zeros((self._lanes, instance.memory_size))
         return self._batches
+
+    def _lane_instances(self) -> list[Any]:
+        if not self._instances:
+            self._instances = [_Unmade(self, lane) for lane in range(self._lanes)]
+        return self._instances
 
     def _instance(self, lane: int) -> Any:
         player, method = self._player, self._player.methods[0]

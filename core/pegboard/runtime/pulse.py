@@ -52,17 +52,6 @@ class Pulse:
         finally:
             self.switch(before)
 
-    @contextmanager
-    def loading(self, who: int) -> Iterator[None]:
-        """Hold player `who` to account for the import or set-up inside."""
-        before = self.cells[WHO]
-        with self.doing(Activity.LOADING):
-            self.cells[WHO] = who
-            try:
-                yield
-            finally:
-                self.cells[WHO] = before
-
 
 pulse = Pulse()
 

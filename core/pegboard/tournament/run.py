@@ -1,18 +1,29 @@
 """Running a tournament into a store, carrying on from whatever it already holds."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from pegboard.errors import PegboardError, StrategyFault
 from pegboard.execution.blocks import play_blocks
 from pegboard.execution.session import Session
 from pegboard.execution.stage import PlayerLost
+from pegboard.plugins.files import PluginFile
 from pegboard.progress import progress_bar
 from pegboard.results.blocks import Block, FaultRow, Gaps, Played
 from pegboard.results.claim import check_same_contest, clear
+from pegboard.results.entrant import FileRecord
 from pegboard.results.inventory import Inventory, IsCurrent
-from pegboard.results.manifest import MANIFEST, Manifest, read_manifest
+from pegboard.results.manifest import (
+    MANIFEST,
+    Manifest,
+    RunConfig,
+    current_versions,
+    read_manifest,
+)
 from pegboard.results.shards import SET_ASIDE, shards_in
 from pegboard.results.store import Store
 from pegboard.results.tables import fault_details
@@ -21,7 +32,6 @@ from pegboard.terminal import note
 from pegboard.tournament.audit import Audit
 from pegboard.tournament.entries import Entries
 from pegboard.tournament.field import Field
-from pegboard.tournament.records import new_manifest, record_field
 from pegboard.tournament.schedule import Schedule
 
 Enough = Callable[[Played], bool]
@@ -37,7 +47,7 @@ class Tournament:
         self._config, self._session, self._store = entries.config, session, store
         self._progress = progress
         self._forfeiters: set[str] = set()
-        self.manifest: Manifest = new_manifest(entries, store.path)
+        self.manifest: Manifest = _new_manifest(entries, store.path)
         earlier = read_manifest(store) if store.stamp(MANIFEST) else None
         known = []
         if earlier and not overwrite:
@@ -84,7 +94,7 @@ class Tournament:
                         break
             finally:
                 self._writer.save()
-                record_field(self.manifest, self.field, self._store.path)
+                _record_field(self.manifest, self.field, self._store.path)
 
     def _resume(self) -> Gaps:
         """Keep the stored games that are provably current, and say what became of the others."""
@@ -108,7 +118,7 @@ class Tournament:
 
     def _settle(self, is_current: IsCurrent) -> Inventory:
         self._writer.save()
-        record_field(self.manifest, self.field, self._store.path)
+        _record_field(self.manifest, self.field, self._store.path)
         return self._writer.settle(self.field.pairings(), is_current)
 
     def _tell_of_forfeits(self, faults: list[FaultRow]) -> None:
@@ -175,3 +185,51 @@ def _stop_at(faults: list[FaultRow]) -> None:
             f"{first.player} faulted in trial {first.trial} of {first.player_1} against "
             f"{first.player_2}: {first.message}\nIt saw {first.view}\n{first.traceback}".strip()
         )
+
+
+def _new_manifest(entries: Entries, folder: Path | None) -> Manifest:
+    """The manifest of a run whose field is not yet known."""
+    config, game = entries.config, entries.game
+    files = [one for one in entries.setup.plugins if isinstance(one, PluginFile)]
+    resolved = RunConfig(
+        game=game.name,
+        rules=game.settings(),
+        games=2 * config.trials,
+        seed=config.seed,
+        series=config.series,
+        timeout=config.timeout,
+        on_fault=config.on_fault,
+        plugins=[_file_record(file.path, folder) for file in files],
+    )
+    manifest = Manifest(
+        config=resolved,
+        game_version=game.version,
+        columns=list(game.columns),
+        versions=current_versions(),
+    )
+    return Manifest.model_validate_json(manifest.model_dump_json())  # as it will read back
+
+
+def _record_field(manifest: Manifest, field: Field, folder: Path | None) -> None:
+    """Bring `manifest` up to date with who is playing."""
+    manifest.config.players = [
+        replace(
+            one,
+            file=one.file and _file_record(Path(one.file.path), folder),
+            ingredients=dict(field.fingerprints[name].ingredients),
+        )
+        for name, one in field.entrants.items()
+    ]
+    manifest.config.against = [name for name, one in field.entrants.items() if one.in_against]
+    manifest.fingerprints = {name: field.fingerprints[name].digest for name in field.entrants}
+    manifest.withdrawn = list(field.withdrawn)
+
+
+def _file_record(file: Path, folder: Path | None) -> FileRecord:
+    try:
+        relative = Path(os.path.relpath(file, (folder or Path()).resolve()))
+    except ValueError:  # on another drive
+        relative = file
+    return FileRecord(
+        *(one.as_posix().encode(errors="replace").decode() for one in (file, relative))
+    )

@@ -57,6 +57,11 @@ def cards_of(codes: Iterable[int]) -> tuple[Card, ...]:
     return tuple([DECK[code] for code in codes if code >= 0])
 
 
+def codes_of(cards: Iterable[Card]) -> list[int]:
+    """The codes of `cards`."""
+    return [card.code for card in cards]
+
+
 def spell(cards: Iterable[Card]) -> str:
     """Cards as they are typed."""
     return " ".join(map(str, cards))

@@ -20,6 +20,7 @@ from pegboard.games.cribbage.cards import (
     SUITS,
     THROWN,
     Card,
+    codes_of,
 )
 from pegboard.games.cribbage.notation import (
     Cards,
@@ -237,4 +238,4 @@ def _ready(first: object, second: object, sizes: tuple[int, int] | None = None) 
 
 
 def _codes(cards: Iterable[Card]) -> Codes:
-    return np.array([card.code for card in cards], np.int16)
+    return np.array(codes_of(cards), np.int16)

@@ -9,7 +9,7 @@ from pegboard.gamekit import Sitting, build_game
 from pegboard.games.pig.game import Pig
 from pegboard.games.pig.play.history import Turn
 from pegboard.games.pig.rules import Rules
-from pegboard.games.pig.views import Rolls, View
+from pegboard.games.pig.views import Positions, Rolls, View
 
 # Solutions are kept for each Rules object, so views under equal rules should share one.
 _shared = functools.lru_cache(maxsize=64)(Rules)
@@ -48,8 +48,8 @@ def roll_view(
         )
     sitting = Sitting(seed)
     sitting.notes = tuple(history)
-    question = (0, turn, score, opponent_score, turn_total, 0)
-    return View(sitting, question, Rolls("roll", (), (), in_force))
+    columns = [[one] for one in (0, turn, score, opponent_score, turn_total, 0)]
+    return next(Positions(Rolls("roll", (), (), in_force), columns, [sitting]).views(View))
 
 
 def _turn(rounds: int, mine: int | None, theirs: int | None, score: int, opponent: int) -> int:

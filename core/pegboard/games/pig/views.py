@@ -1,6 +1,6 @@
 """What a Pig strategy is shown, and what it may answer."""
 
-import itertools
+import functools
 import reprlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,15 +14,14 @@ from pegboard.gamekit import IllegalMove, Questions, Sitting
 from pegboard.games.pig.play.history import History, Turn
 from pegboard.games.pig.rules import Rules
 
-Question = Sequence[int]
-"""A game that waits for an answer, as the engine describes it, by the indices below."""
-QUESTION_LENGTH = 6
-LANE, TURN, SCORE, OPPONENT_SCORE, TURN_TOTAL, LOGGED = range(QUESTION_LENGTH)
+ROW_LENGTH = 6
+LANE, TURN, SCORE, OPPONENT_SCORE, TURN_TOTAL, LOGGED = range(ROW_LENGTH)
+"""The places in a row, which describes a game that waits for an answer."""
 
 
 @dataclass
 class Rolls(Questions):
-    """Whether to roll. Each row is a Question, and a move is a chance of rolling."""
+    """Whether to roll. A move is a chance of rolling."""
 
     rules: Rules
     log: NDArray[np.uint8] | None = None
@@ -33,14 +32,18 @@ class Rolls(Questions):
     as_is = bool
 
     def views(self, sittings: Iterable[Sitting]) -> Iterator["View"]:
-        new = object.__new__  # calling the constructor would show in the speed of a class
-        for sitting, question in zip(sittings, self.rows.tolist(), strict=True):
-            view = new(View)
-            view._sitting, view._question, view._rolls = sitting, question, self
-            yield view
+        return Positions(self, self.rows.T.tolist(), sittings).views(View)
 
     def last_views(self, sittings: Iterable[Sitting], won: Sequence[bool | None]) -> Iterator[Any]:
-        return map(FinalView, sittings, self.rows.tolist(), itertools.repeat(self), won)
+        return Positions(self, self.rows.T.tolist(), sittings, won).views(FinalView)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Only the part of the log that these lanes have written travels."""
+        if self.log is None:
+            return vars(self)
+        rows, log = self.rows.copy(), self.log[self.rows[:, LANE], : self.rows[:, LOGGED].max()]
+        rows[:, LANE] = np.arange(len(rows))
+        return vars(self) | {"rows": rows, "log": log}
 
     def read(self, answer: Any, view: Any) -> float:
         if isinstance(answer, float | int | np.bool_ | Real) and 0 <= cast(float, answer) <= 1:
@@ -52,55 +55,84 @@ class Rolls(Questions):
         )
 
 
+class Positions:
+    """The columns of some rows. A view is only a place in them, which makes it quick to make."""
+
+    def __init__(
+        self,
+        rolls: Rolls,
+        columns: Sequence[Sequence[int]],
+        sittings: Iterable[Sitting],
+        won: Sequence[bool | None] = (),
+    ) -> None:
+        self.rolls, self.rules, self.won, self._sittings = rolls, rolls.rules, won, sittings
+        self.lanes, self.turns, self.scores, self.opponents, self.totals, self.logged = columns
+
+    @functools.cached_property
+    def sittings(self) -> list[Sitting]:
+        """One for each row. Most strategies never need them."""
+        return list(self._sittings)
+
+    def views(self, kind: type["View"]) -> Iterator["View"]:
+        """A view of each row."""
+        for place in range(len(self.lanes)):
+            view = kind()
+            view._place, view._in = place, self
+            yield view
+
+
 class View:
     """A position in which the player must roll or hold. `roll_view` makes one for a test."""
 
-    __slots__ = ("_question", "_rolls", "_sitting")
+    __slots__ = ("_in", "_place")
+    _in: Positions
+    _place: int
 
-    def __init__(self, sitting: Sitting, question: Question, rolls: Rolls) -> None:
-        self._sitting, self._question, self._rolls = sitting, question, rolls
+    @property
+    def _sitting(self) -> Sitting:
+        return self._in.sittings[self._place]
 
     @property
     def score(self) -> int:
         """The points that the player has banked."""
-        return self._question[SCORE]
+        return self._in.scores[self._place]
 
     @property
     def opponent_score(self) -> int:
         """The points that the opponent has banked."""
-        return self._question[OPPONENT_SCORE]
+        return self._in.opponents[self._place]
 
     @property
     def lead(self) -> int:
         """`score` less `opponent_score`."""
-        return self._question[SCORE] - self._question[OPPONENT_SCORE]
+        return self._in.scores[self._place] - self._in.opponents[self._place]
 
     @property
     def turn_total(self) -> int:
         """The points that a hold would bank and a bust would lose."""
-        return self._question[TURN_TOTAL]
+        return self._in.totals[self._place]
 
     @property
     def rules(self) -> Rules:
         """The rules in force."""
-        return self._rolls.rules
+        return self._in.rules
 
     @property
     def goal(self) -> int | None:
         """The score that wins; None in play by rounds."""
-        return self._rolls.rules.goal
+        return self._in.rules.goal
 
     @property
     def turns_left(self) -> int | None:
         """In play by rounds, the player's turns, this one included; else None."""
-        rounds = self._rolls.rules.rounds
-        return None if rounds is None else rounds - self._question[TURN] // 2
+        rounds = self._in.rules.rounds
+        return None if rounds is None else rounds - self._in.turns[self._place] // 2
 
     @property
     def opponent_turns_left(self) -> int | None:
         """In play by rounds, the turns that the opponent has yet to take; else None."""
-        rounds = self._rolls.rules.rounds
-        return None if rounds is None else rounds - (self._question[TURN] + 1) // 2
+        rounds = self._in.rules.rounds
+        return None if rounds is None else rounds - (self._in.turns[self._place] + 1) // 2
 
     @property
     def rng(self) -> np.random.Generator:
@@ -110,7 +142,7 @@ class View:
     @property
     def history(self) -> tuple[Turn, ...]:
         """Both seats' turns so far, ending with the one in progress. Only a class gets it."""
-        sitting, rolls, question = self._sitting, self._rolls, self._question
+        sitting, rolls, place = self._sitting, self._in.rolls, self._place
         if type(sitting.notes) is tuple:  # as given to `roll_view`
             return sitting.notes
         if rolls.log is None:
@@ -119,7 +151,7 @@ class View:
             )
         history: History = sitting.notes or History(rolls.seat, rolls.rules.bust)
         sitting.notes = history
-        return history.turns(rolls.log[question[LANE]], question[LOGGED])
+        return history.turns(rolls.log[self._in.lanes[place]], self._in.logged[place])
 
     def _shown(self) -> tuple[str, ...]:
         ending = ("goal",) if self.goal else ("turns_left", "opponent_turns_left")
@@ -132,18 +164,12 @@ class View:
 class FinalView(View):
     """What `game_over` is shown."""
 
-    __slots__ = ("_won",)
-
-    def __init__(
-        self, sitting: Sitting, question: Question, rolls: Rolls, won: bool | None
-    ) -> None:
-        super().__init__(sitting, question, rolls)
-        self._won = won
+    __slots__ = ()
 
     @property
     def won(self) -> bool | None:
         """Whether the player won; None for a draw."""
-        return self._won
+        return self._in.won[self._place]
 
     def _shown(self) -> tuple[str, ...]:
         return ("score", "opponent_score", "won")

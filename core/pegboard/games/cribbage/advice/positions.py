@@ -1,6 +1,6 @@
 """Views of positions given by hand, for trying a strategy out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from numbers import Integral
 from typing import Any
 
@@ -17,8 +17,8 @@ from pegboard.games.cribbage.cards import (
     NO_CARD,
     THROWN,
     USUAL_GOAL,
-    Card,
     check_goal,
+    codes_of,
 )
 from pegboard.games.cribbage.notation import Cards, read, read_exactly, settle
 from pegboard.games.cribbage.views import View, blank_rows
@@ -36,7 +36,7 @@ def discard_view(
     """What a seat sees when it must discard from six cards."""
     cards = settle({"hand": read_exactly(hand, DEALT, "the hand")})["hand"]
     board = _board(score, opponent_score, goal)
-    return _view(seed, board | {"is_dealer": is_dealer, "hand": _codes(cards)})
+    return _view(seed, board | {"is_dealer": is_dealer, "hand": codes_of(cards)})
 
 
 def play_view(
@@ -73,11 +73,11 @@ def play_view(
     known = {
         "is_dealer": is_dealer,
         "starter": cards["starter"][0].code if starter else NO_CARD,
-        "hand": _codes(hand),
-        "legal": _codes([card for card in hand if play.count + card.value <= MOST_COUNT]),
-        "discards": _codes(cards["discards"]),
-        "played": _codes(played),
-        "opponent_played": _codes(cards["theirs"]),
+        "hand": codes_of(hand),
+        "legal": codes_of([card for card in hand if play.count + card.value <= MOST_COUNT]),
+        "discards": codes_of(cards["discards"]),
+        "played": codes_of(played),
+        "opponent_played": codes_of(cards["theirs"]),
         "pile": [code for code in history[play.lead :] if code != GO],
         "count": play.count,
         "opponent_said_go": False in play.said_go,
@@ -99,10 +99,6 @@ def _board(score: int, opponent_score: int, goal: int) -> dict[str, Any]:
             what = name.replace("_", "'s ")
             raise PegboardError(f"the {what} must be from 0 to {goal - 1}, not {board[name]}")
     return board
-
-
-def _codes(cards: Sequence[Card]) -> list[int]:
-    return [card.code for card in cards]
 
 
 def _view(seed: int, known: Mapping[str, Any]) -> View:

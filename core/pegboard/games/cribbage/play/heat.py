@@ -12,7 +12,6 @@ from pegboard.games.cribbage.play.rules import SEATS, STATE, Phase, States
 SKUNK_MARGIN = 31
 DOUBLE_SKUNK_MARGIN = 61
 PUBLIC_HISTORY = ["moves", "move_card", "move_seat"]
-METHODS = {Phase.DISCARD: "discard", Phase.PLAY: "play"}
 
 
 def play_heat(heat: Heat, goal: int) -> Outcome:
@@ -37,7 +36,7 @@ def play_heat(heat: Heat, goal: int) -> Outcome:
 
 def _decide(heat: Heat, states: States, seat: int, phase: Phase) -> bool:
     """Make the seat's move in every game that waits for one. False if none does."""
-    lanes, method = waiting(states, phase.value, seat), METHODS[phase]
+    lanes, method = waiting(states, phase.value, seat), phase.name.lower()
     if len(lanes) == 0:
         return False
     questions = QUESTIONS[method](method, lanes, observe(states, lanes, seat))

@@ -11,7 +11,7 @@ from pegboard.games.pig.play.engine import GAME, advance
 from pegboard.games.pig.play.history import History, events
 from pegboard.games.pig.rules import Rules
 from pegboard.games.pig.tabulate.table import ASK, ROLL, KernelRules, uniform_table
-from pegboard.games.pig.views import LANE, QUESTION_LENGTH, Rolls
+from pegboard.games.pig.views import LANE, ROW_LENGTH, Rolls
 
 ALWAYS_ASK = uniform_table(ASK)
 FIRST_CAPACITY = 256
@@ -25,9 +25,10 @@ def play_heat(rules: Rules, heat: Heat) -> Outcome:
     games["turn"][list(heat.faults)] += 1  # the turn that was cut short counts
 
     def ending(seat: int) -> Rolls:
-        own, other = games["scores"][:, seat], games["scores"][:, 1 - seat]
-        columns = np.arange(heat.lanes), 2 * (rules.rounds or 0), own, other, 0, games["logged"]
-        return _rolls(np.column_stack(np.broadcast_arrays(*columns)), rules, log, seat)
+        lanes, own, other = np.arange(heat.lanes), *games["scores"].T[[seat, 1 - seat]]
+        columns = lanes, 2 * (rules.rounds or 0), own, other, 0, games["logged"]
+        rows = np.column_stack(np.broadcast_arrays(*columns))
+        return Rolls("game_over", lanes, rows, rules, log, seat)
 
     if heat.events is not None:
         turns = History(0, rules.bust).turns(log[0], int(games["logged"][0]))
@@ -41,7 +42,7 @@ def _play(rules: Rules, heat: Heat, games: NDArray[Any]) -> NDArray[np.uint8]:
     log = np.empty((heat.lanes, FIRST_CAPACITY * is_kept), np.uint8)
     tables = tuple(one.table or ALWAYS_ASK for one in heat.prepared)
     setting = KernelRules.of(rules), handfuls(rules.sides, rules.bust), (tables[0], tables[1])
-    questions = np.empty((2, heat.lanes, QUESTION_LENGTH), np.int64)
+    questions = np.empty((2, heat.lanes, ROW_LENGTH), np.int64)
     moves = np.full(heat.lanes, ROLL)
     game_bytes = games.view(np.uint8)  # records are slow to copy
     while True:
@@ -56,15 +57,6 @@ def _play(rules: Rules, heat: Heat, games: NDArray[Any]) -> NDArray[np.uint8]:
             return log
         for seat, count in enumerate(waiting):
             if count:
-                seen = log[:, :logged] if heat.prepared[seat].stateful else None
-                rolls = _rolls(questions[seat, :count], rules, seen, seat)
+                rows, seen = questions[seat, :count], log if heat.prepared[seat].stateful else None
+                rolls = Rolls("roll", rows[:, LANE], rows, rules, seen, seat)
                 moves[rolls.lanes] = heat.ask(seat, rolls)
-
-
-def _rolls(
-    rows: NDArray[np.int64], rules: Rules, log: NDArray[np.uint8] | None, seat: int
-) -> Rolls:
-    """The questions in `rows`, whose LANE becomes their place in the part of the log they get."""
-    lanes = rows[:, LANE].copy()
-    rows[:, LANE] = np.arange(len(rows))
-    return Rolls("roll", lanes, rows, rules, None if log is None else log[lanes], seat)

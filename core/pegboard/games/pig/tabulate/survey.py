@@ -9,9 +9,9 @@ import hashlib
 import itertools
 import random
 from array import array
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from pegboard import Player
 from pegboard.gamekit import Fault, NotTabulated, Probe, Sitting
 from pegboard.games.pig.rules import LARGEST_TABULATED_GOAL, Rules, horizon
 from pegboard.games.pig.tabulate.table import ASK, HOLD, ROLL, MoveTable, place
-from pegboard.games.pig.views import Rolls, View
+from pegboard.games.pig.views import Positions, Rolls, View
 
 SCORES = frozenset({"score", "opponent_score", "lead"})
 TURNS = frozenset({"turns_left", "opponent_turns_left"})
@@ -71,22 +71,28 @@ class TurnProbe(Probe):
         self._sitting = Sitting(0)
         self._after_roll = sum(1 << face for face in rules.safe_faces)
 
-    def at(self, turn: int, score: int, opponent: int, total: int) -> float:
-        """The function's chance of rolling, or the code of its failure."""
-        question = (0, turn, score, opponent, total, 0)
-        move: float = self.move(self.view(self._sitting, question, self._rolls))
-        return move
+    def asker(self, turn: int, score: int, opponent: int, end: int) -> Callable[[int], float]:
+        """Gives the function's chance of rolling, or its failure, at a total short of `end`."""
+        columns = [0] * end, [turn] * end, [score] * end, [opponent] * end, range(end), [0] * end
+        positions, kind = Positions(self._rolls, columns, [self._sitting] * end), self.view
+
+        def ask(total: int) -> Any:
+            view = kind()
+            view._place, view._in = total, positions
+            return self.move(view)
+
+        return ask
 
     def turn(self, turn: int, score: int, opponent: int, end: int) -> list[float]:
         """The moves by turn total, short of `end`. Totals that cannot come up get HOLD."""
-        ask, after_roll = self.at, self._after_roll
+        ask, after_roll = self.asker(turn, score, opponent, end), self._after_roll
         moves = [HOLD]
         ahead = after_roll  # a bit for each total that can come up, this one lowest
         for total in range(1, end):
             ahead >>= 1
             if not ahead:
                 break
-            move = ask(turn, score, opponent, total) if ahead & 1 else HOLD
+            move = ask(total) if ahead & 1 else HOLD
             if move > HOLD:
                 ahead |= after_roll
             moves.append(move)
@@ -244,7 +250,9 @@ class _Survey:
         for turn, score, opponent, row in shuffler.choices(self.starts, k=size):
             if totals := totals_of(row):
                 total = shuffler.choice(totals)
-                changed = probe.at(turn, score, opponent, total) != table.moves[row, total]
+                changed = (
+                    probe.asker(turn, score, opponent, total + 1)(total) != table.moves[row, total]
+                )
                 if changed or probe.fields_read() is not self.read:
                     probe.check_chance()
                     raise NotTabulated("it gave two different answers to the same view")
