@@ -68,7 +68,8 @@ def test_nothing_in_a_view_leads_to_the_dice():
         if id(thing) not in found and not isinstance(thing, type | types.FunctionType):
             found[id(thing)] = thing
             queue += gc.get_referents(thing)
-    assert int(heat.seat_keys[0][0]) in [one for one in found.values() if isinstance(one, int)]
+    arrays = [one for one in found.values() if isinstance(one, np.ndarray)]
+    assert any(np.array_equal(one, heat.seat_keys[:, 0]) for one in arrays)
     for thing in found.values():
         assert not isinstance(thing, Heat)
         assert not (isinstance(thing, int) and thing in heat.luck.tolist())
