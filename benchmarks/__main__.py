@@ -5,7 +5,7 @@ import sys
 
 import click
 
-SPEED = ("pig", "pig_solver", "cribbage", "scale", "report")
+SPEED = ("pig", "pig_solver", "cribbage", "contest", "scale", "report")
 STATISTICS = ("coverage", "mirroring")
 STRENGTH = ("cribbage_ladder", "cribbage_habits", "champion_ablations", "champion_calibration")
 ALL = (*SPEED, *STATISTICS, *STRENGTH)

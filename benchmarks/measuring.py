@@ -43,10 +43,17 @@ def scratch_config(text: str, plugin: str = "") -> Iterator[Path]:
 
 
 def run_rate(
-    game: str, players: Sequence[str], games: int, *, plugin: str = "", workers: int = 1
+    game: str,
+    players: Sequence[str],
+    games: int,
+    *,
+    plugin: str = "",
+    workers: int = 1,
+    keys: str = "",
 ) -> float:
     """Games a second of a whole two-player run, a core a worker: start-up and Parquet count."""
-    text = f"game = {game!r}\nplayers = {list(players)!r}\n"
+    entries = ", ".join(one if one.startswith("{") else repr(one) for one in players)
+    text = f"game = {game!r}\nplayers = [{entries}]\n{keys}"
     with scratch_config(text, plugin) as config, pinned(workers):
         for count in (2, games):  # the first run fills the kernel cache
             out = config.with_name(f"out-{count}")

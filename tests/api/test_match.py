@@ -119,5 +119,5 @@ def test_a_forfeit_is_not_left_to_pass_for_weak_play(capsys):
         return view.turn_total < 20 / view.score
 
     results = pegboard.match(buggy, "random", game="pig", games=2_000, workers=0, progress=False)
-    assert capsys.readouterr().err.count("First forfeit: buggy: ZeroDivisionError") == 1
+    assert capsys.readouterr().err.count("games. The first: ZeroDivisionError") == 1
     assert "ZeroDivisionError" in results._repr_html_()

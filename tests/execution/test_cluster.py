@@ -126,8 +126,11 @@ def test_sets_keep_their_order_and_a_second_run_keeps_its_games(cluster, write, 
     ("limit", "message"),
     [
         ("9 if 'ON_THE_CLUSTER' in os.environ else 20", r"its sample of \d+ games differs"),
-        ("int(open('limit').read())", "its file limit differs"),
-        ("20 if not 0 < view.opponent_score < 9 else int(open('limit').read())", "limit differs"),
+        ("int(open('../limit').read())", "its file ../limit differs"),
+        (
+            "20 if not 0 < view.opponent_score < 9 else int(open('../limit').read())",
+            "limit differs",
+        ),
     ],
 )
 def test_a_player_that_is_not_the_same_on_the_cluster_is_refused(

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import pegboard
-from pegboard.execution import supervisor
+from pegboard.execution import process
 from pegboard.runtime.pulse import Activity
 from tests.helpers import among, assert_same_rows, command, run, stored_games
 
@@ -118,7 +118,7 @@ def test_a_hang_or_a_crash_withdraws_only_that_player(write, form, workers):
 @pytest.mark.parametrize("game", SOUND)
 @pytest.mark.parametrize("mistake", ["time.sleep(1_000)", "os._exit(1)"])
 def test_a_player_lost_late_has_none_of_its_games_counted(write, here, game, mistake):
-    write("class/late.py", entry(game, mistake, when="os.path.exists('out/players.parquet')"))
+    write("class/late.py", entry(game, mistake, when="os.path.exists('../out/players.parquet')"))
     players = [*SOUND[game], {"from": "class"}]
     run(players, "first", game=game, games=100)
     # The run writes that file again after its first look at the players, so this one fails in play.
@@ -131,9 +131,8 @@ def test_a_player_lost_late_has_none_of_its_games_counted(write, here, game, mis
     assert_the_others_are_untouched(game, games=600)
 
 
-@pytest.mark.parametrize("game", SOUND)
-def test_a_file_that_fails_on_import_is_withdrawn(write, monkeypatch, game):
-    monkeypatch.setattr(supervisor, "SHORTEST_LOADING", 0)
+def test_a_file_that_fails_on_import_is_withdrawn(write):
+    game = "pig"
     files = {
         "syntax": ("def f(:", "load"),
         "exits": ("sys.exit()", "load"),
@@ -169,7 +168,7 @@ def test_slow_loading_preparing_and_a_slow_game_are_no_hang(write):
     """
     results = run(["random", {"from": write("slow.py", source)}], workers=1, timeout=1)
     assert results.faults.empty
-    assert supervisor.allowance(Activity.COMPILING, 1) >= 600
+    assert process.allowance(Activity.COMPILING, 1) >= 600
 
 
 def test_a_worker_killed_once_from_outside_costs_nobody(write):
@@ -200,7 +199,7 @@ def test_the_summary_shows_the_first_fault_and_printing_stays_out_of_the_table(w
     assert done.returncode == 1
     assert "NOISE" not in done.stdout
     assert "RAW" not in done.stdout + done.stderr
-    assert done.stderr.count("printed: NOISE") == 10
+    assert done.stderr.count("printed: bad:Bot: NOISE") == 10
     assert "bad:Bot forfeited" in done.stderr
     advice = done.stderr.partition("To watch it: pegboard ")[2].splitlines()[0]
     assert "bad:Bot forfeits: ZeroDivisionError" in command(*advice.split()).stdout

@@ -1,5 +1,7 @@
 """A second run on a folder plays only what is new, and sets aside what no longer belongs."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from pegboard.execution import inspection
@@ -32,10 +34,12 @@ def test_the_same_config_plays_nothing(rerun):
 
 def test_twins_whose_samples_differed_in_length_are_both_kept(write, rerun, monkeypatch):
     lengths = iter([8, 32, 8, 32])
-    sample = inspection._sample
-    monkeypatch.setattr(
-        inspection, "_sample", lambda *args: sample(*args[:2], args[2] or next(lengths), 0)
-    )
+    try_out = inspection._try_out
+
+    def of_set_length(stage, entrant, *rest):
+        return try_out(stage, replace(entrant, sample=entrant.sample or next(lengths)), *rest)
+
+    monkeypatch.setattr(inspection, "_try_out", of_set_length)
     keys = {"players": ["Careful", "Careful()"], "plugins": [write("mine.py", CAREFUL)]}
     rerun(**keys)
     lengths = iter([8, 8])

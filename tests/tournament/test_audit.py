@@ -206,8 +206,8 @@ def test_a_log_that_a_player_writes_is_no_ingredient(write, rerun):
 def test_a_file_that_changes_during_a_run_is_named_and_its_games_do_not_last(write, capsys):
     source = """
 def limit():
-    old = int((HERE / NAME).read_text())
-    os.system(f"echo 12345 > {HERE / NAME}") if old == 1 else None
+    old, playing = int((HERE / NAME).read_text()), (HERE.parent / "out/manifest.json").exists()
+    os.system(f"echo 12345 > {HERE / NAME}") if old == 1 and playing else None
     return old % 10
 """
     write("class/bot.py", BOT.format(source))

@@ -63,7 +63,7 @@ def test_from_enters_every_strategy_under_its_files_name(write, capsys):
         "random:Careful",
     }
     assert len(met(results)) == 2
-    assert "forgot.py enters nobody" in capsys.readouterr().err
+    assert "forgot.py: it has no @pegboard.strategy" in capsys.readouterr().err
 
 
 def test_the_same_player_may_enter_under_two_names(here):

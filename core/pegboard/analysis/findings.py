@@ -22,7 +22,7 @@ WORKED_OUT = "The figures are worked out from the games."
 def _stored_tables(store: Store) -> tuple[dict[str, pa.Table], list[str]]:
     """The summaries that the run wrote, and a sentence for each table that is damaged."""
     stored, damaged = {}, []
-    for name in (*tables.SUMMARIES, tables.PLAYERS):
+    for name in (*tables.SUMMARIES, tables.PLAYERS, tables.ENTRANTS):
         try:
             if (table := tables.read_table(store, name)) is not None:
                 stored[name] = table
@@ -85,6 +85,11 @@ class Findings:
     def players(self) -> pd.DataFrame:
         """Each player's strategy and parameters."""
         return tables.players_table(self.manifest).to_pandas()
+
+    @cached_property
+    def entrants(self) -> pd.DataFrame:
+        """Everything that was entered or handed in, with what became of it."""
+        return tables.entrants_table(self.manifest).to_pandas()
 
     @cached_property
     def faults(self) -> pd.DataFrame:

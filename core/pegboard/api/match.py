@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
+from pegboard.api.outcome import ending_with_faults
 from pegboard.api.run import conduct, open_session
 from pegboard.errors import PegboardError
 from pegboard.plugins.lookup import plugin_sources
@@ -13,7 +14,7 @@ from pegboard.progress import progress_bar
 from pegboard.results.blocks import Played
 from pegboard.results.store import Memory
 from pegboard.tournament.config import MOST_GAMES, load_config
-from pegboard.tournament.entries import Entries
+from pegboard.tournament.entries import Entries, is_named
 from pegboard.tournament.schedule import stretches
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 DEFAULT_MARGIN = 0.01
 
 
+@ending_with_faults
 def match(
     a: object,
     b: object,
@@ -49,6 +51,7 @@ def match(
     entries = match_entries(
         a,
         b,
+        isolating=workers != 0,
         game=game,
         games=games,
         seed=seed,
@@ -67,13 +70,15 @@ def match(
     return results
 
 
-def match_entries(a: object, b: object, **keys: Any) -> Entries:
+def match_entries(a: object, b: object, *, isolating: bool = True, **keys: Any) -> Entries:
     """The entries for a config of two. A player may meet itself."""
     if isinstance(a, str) and isinstance(b, str) and a.strip() == b.strip():
         b = {"name": f"{b.strip()} 2", "strategy": b}
-    entries = Entries(load_config({"players": [a, b]}, **keys))
-    if any(one.swept or one.file for one in entries.entrants):
-        raise PegboardError('a match is between two players. For a "sweep" or "from", use run.')
+    entries = Entries(load_config({"players": [a, b]}, **keys), isolating=isolating)
+    if len(entries.entrants) != 2 or any(
+        one.swept or not is_named(one) for one in entries.entrants
+    ):
+        raise PegboardError('a match is between two players. For a "sweep" or a folder, use run.')
     return entries
 
 

@@ -74,6 +74,11 @@ class Results:
         return self._findings.players.copy()
 
     @cached_property
+    def entrants(self) -> pd.DataFrame:
+        """A row for everything entered or handed in: played, withdrawn, replaced or skipped."""
+        return self._findings.entrants.copy()
+
+    @cached_property
     def faults(self) -> pd.DataFrame:
         """Withdrawals, and each player's first forfeits with the view and the traceback."""
         return self._findings.faults.copy()

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from pegboard.api.outcome import ending_with_faults
 from pegboard.errors import PegboardError, StrategyFault, user_path
 from pegboard.execution.session import InProcess, Processes, Session, every_core
 from pegboard.execution.stage import Setup
@@ -28,6 +29,7 @@ RESULTS = Path("results")
 MOST_WORKERS = 1_024
 
 
+@ending_with_faults
 def run(
     config: ConfigSource,
     out: str | os.PathLike[str] | None = None,
@@ -47,7 +49,7 @@ def run(
     """
     loaded = load_config(config, games=games, seed=seed)
     loaded.plugins += plugin_sources(plugins)
-    entries = Entries(loaded)
+    entries = Entries(loaded, isolating=workers != 0)
     folder = RESULTS / (loaded.file.stem if loaded.file else entries.game.name)
     with claim(folder if out is None else user_path(out)) as store:
         session = open_session(entries.setup, workers, scheduler)

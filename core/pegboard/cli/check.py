@@ -5,12 +5,16 @@ from pathlib import Path
 
 import click
 
+from pegboard.cli.typed import typed_players
 from pegboard.commandkit.options import plugin_option
+from pegboard.errors import user_path
 from pegboard.terminal import say
 
 
 @click.command("check")
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("file")
+@click.option("--game", metavar="GAME", help="The game of a program, or of hand-ins.")
+@click.option("--call", metavar="CALL", help='A plain function, like "choice(turn_total, score)".')
 @plugin_option
 @click.option(
     "--timeout",
@@ -22,26 +26,44 @@ from pegboard.terminal import say
 )
 @click.pass_context
 def command(
-    context: click.Context, /, file: Path, plugins: tuple[Path, ...], timeout: float
+    context: click.Context,
+    /,
+    file: str,
+    game: str | None,
+    call: str | None,
+    plugins: tuple[Path, ...],
+    timeout: float,
 ) -> None:
     """Try out a plugin: its faults, repeatability and speed.
 
     Each strategy in FILE, which may be a folder, plays briefly against itself and against the
     game's `random` player. A game in FILE is checked too.
-    """
-    from pegboard.tournament.check import check
 
+    With --game, FILE is a program, like bot.js or "ruby bot.rb", or else hand-ins as a contest
+    takes them: one file, a folder or a zip.
+    """
+    from pegboard.tournament.check import check, check_entry
+
+    (entry,) = typed_players(file)
+    if game is None and (call or entry != file):
+        raise click.MissingParameter(param_type="option", param_hint="'--game'")
+    findings = check(user_path(file), plugins, timeout)
+    if game is not None:
+        entry = {"submissions": file, "call": call} if entry == file else entry
+        findings = check_entry(entry, game=game, timeout=timeout, plugins=list(plugins))
     sound = True
-    for finding in check(file, plugins, timeout):
+    for finding in findings:
         passed = finding.fault is None and finding.repeatable
         sound &= passed
-        game = f" ({finding.game})" if finding.game else ""
-        say(f"{finding.player}{game}: {'ok' if passed else 'FAILED'}")
+        of_game = f" ({finding.game})" if finding.game else ""
+        say(f"{finding.player}{of_game}: {'ok' if passed else 'FAILED'}")
         if finding.games:
             say(f"  faults      {finding.faults:,} in {finding.games:,} games")
             say(f"  repeatable  {'yes' if finding.repeatable else 'no'}")
             say(f"  played      {finding.how}")
             say(f"  speed       {finding.games_a_second:,.0f} games a second, against itself")
+        for remark in finding.notes:
+            say(f"  note        It {remark}")
         if fault := finding.fault:
             say(f"  {'first fault' if finding.games else 'cannot play'} {fault.message}")
             details = f"It saw {fault.view}\n" * bool(fault.view) + fault.traceback

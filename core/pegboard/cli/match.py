@@ -1,13 +1,13 @@
 """`pegboard match`."""
 
-import contextlib
-import tomllib
+from inspect import unwrap
 from typing import Any
 
 import click
 
-from pegboard.cli.outcome import print_faults
-from pegboard.commandkit.options import plugin_option, seed_option, workers_option
+from pegboard.api.outcome import print_faults
+from pegboard.cli.typed import game_and_rules, typed_players
+from pegboard.commandkit.options import player_options, seed_option, workers_option
 from pegboard.errors import PegboardError, quoted
 from pegboard.terminal import note, say
 
@@ -15,7 +15,7 @@ from pegboard.terminal import note, say
 @click.command("match")
 @click.argument("a")
 @click.argument("b")
-@click.option("--game", required=True, metavar="GAME", help="See `pegboard list`.")
+@click.option("--game", metavar="GAME", help="See `pegboard list`. Needed unless --from gives it.")
 @click.option("--games", metavar="N", help="Games to play, half in each seat.  [default: 10000]")
 @click.option(
     "--until-decided",
@@ -32,7 +32,7 @@ from pegboard.terminal import note, say
 @click.option(
     "--rule", "rules", multiple=True, metavar="KEY=VALUE", help="Set a rule. May be repeated."
 )
-@plugin_option
+@player_options
 @workers_option
 @click.pass_context
 def command(
@@ -40,11 +40,14 @@ def command(
 ) -> None:
     """Find out which of two players is better.
 
-    A and B are players, written like optimal or "hold_at(25)". Nothing is saved.
+    A and B are players, written like optimal or "hold_at(25)", or programs, like bot.js or
+    "ruby bot.rb". Nothing is saved.
     """
     from pegboard.api.match import match
 
-    results = match(margin=_share(margin), rules=dict(map(_rule, rules)), **options)
+    game, in_force = game_and_rules(options.pop("game"), rules, options["plugins"])
+    a, b = typed_players(options.pop("a"), options.pop("b"))
+    results = unwrap(match)(a, b, game=game, margin=_share(margin), rules=in_force, **options)
     verdict = results.verdict
     say(str(verdict or "There is no result, because a player was withdrawn."))
     faulted = print_faults(results)
@@ -61,13 +64,3 @@ def _share(text: str | None) -> float | None:
         return float(number) / (1 if number == text.strip() else 100)
     except ValueError:
         raise PegboardError(f"--margin is like 0.005 or 0.5%, not {quoted(text)}.") from None
-
-
-def _rule(text: str) -> tuple[str, Any]:
-    """A rule as in a config file, except that a word needs no quotes."""
-    key, equals, value = (part.strip() for part in text.partition("="))
-    if not (key and equals and value):
-        raise PegboardError(f"--rule is like goal=50, not {quoted(text)}.")
-    with contextlib.suppress(ValueError, RecursionError):
-        return key, tomllib.loads(f"value = {value}")["value"]
-    return key, value

@@ -4,6 +4,7 @@ import keyword
 import sys
 from pathlib import Path
 from string import Template
+from typing import Any
 
 import click
 
@@ -42,6 +43,41 @@ def test_it_plays_without_a_fault():
     assert results.faults.empty
 """
 
+JAVASCRIPT = """\
+// $name: a $game player for pegboard. Print with console.error; standard output is for answers.
+
+$methods
+// The rest speaks to pegboard: a line of JSON in, a line of JSON out.
+const methods = { $names };
+
+function answer(method, view, game) {
+  try {
+    // `game` tells the games in progress apart. To hear how each ends, add a method game_over.
+    return methods[method]?.(view, game) ?? null;
+  } catch (error) {
+    return { error: error?.stack ?? String(error) };
+  }
+}
+
+let unread = "";
+process.stdin.setEncoding("utf8").on("data", (text) => {
+  const lines = text.split("\\n");
+  lines[0] = unread + lines[0];
+  unread = lines.pop();
+  for (const line of lines) {
+    const { method, games, views } = JSON.parse(line);
+    const answers = views.map((view, place) => answer(method, view, games[place]));
+    process.stdout.write(JSON.stringify({ answers }) + "\\n");
+  }
+});
+"""
+ANY_LEGAL = """\
+// Return one of view.legal.
+function $method(view) {
+  return view.legal[0];
+}
+"""
+
 LONGEST_NAME = 60
 
 
@@ -49,14 +85,23 @@ LONGEST_NAME = 60
 @click.argument("name")
 @click.option("--game", required=True, help="The game that it plays.")
 @click.option("--package", is_flag=True, help="Write an installable package with a test.")
+@click.option(
+    "--language",
+    type=click.Choice(["python", "javascript"], case_sensitive=False),
+    default="python",
+    show_default=True,
+)
 @plugin_option
-def command(name: str, game: str, package: bool, plugins: tuple[Path, ...]) -> None:
-    """Write a strategy to start from, as NAME.py."""
+def command(name: str, game: str, package: bool, language: str, plugins: tuple[Path, ...]) -> None:
+    """Write a strategy to start from, as NAME.py or NAME.js."""
     from pegboard.plugins.catalog import Catalog
     from pegboard.plugins.lookup import plugin_sources
 
     catalog = Catalog(plugin_sources(plugins))
     kind = catalog.game(game)
+    if language == "javascript":
+        _write_program(name.removesuffix(".js"), kind, package)
+        return
     if not kind.template:
         raise PegboardError(f"the game {kind.name} has no template. Copy one of its strategies.")
     name = name.removesuffix(".py").replace("-", "_")
@@ -83,6 +128,18 @@ def command(name: str, game: str, package: bool, plugins: tuple[Path, ...]) -> N
         say(f"  pip install -e ./{target}\n  pegboard match {name} {rival} --game {kind.name}")
     else:
         say(f"  pegboard match {name} {rival} --game {kind.name} --plugin {target}")
+
+
+def _write_program(name: str, game: Any, package: bool) -> None:
+    if package:
+        raise PegboardError("--package is for Python. Leave it out.")
+    _check_name(name.replace("-", "_"), [])
+    legal = "\n".join(Template(ANY_LEGAL).substitute(method=one) for one in game.methods)
+    parts = {"methods": game.javascript or legal, "names": ", ".join(game.methods)}
+    target = Path(f"{name}.js")
+    _write(target, {target: Template(JAVASCRIPT).substitute(name=name, game=game.name, **parts)})
+    say(f"Wrote {target}, which needs Node.js. Try it:\n")
+    say(f"  pegboard match {target} random --game {game.name}")
 
 
 def _check_name(name: str, taken: list[str]) -> None:

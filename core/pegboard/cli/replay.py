@@ -24,13 +24,10 @@ def command(
     """
     from pegboard.api.results import load
     from pegboard.gamekit.heat import DRAW
-    from pegboard.gamekit.outcome import blaming_game
 
     names = player_1, player_2
     game = load(folder)._replay(names, trial, plugins)
-    with blaming_game(type(game.game), "its `narrate`"):
-        story = "\n".join(game.game.narrate(game.events, names))
-    say(story)
+    say("\n".join(game.story))
     if game.fault:
         say(f"\n{game.fault.player} forfeits: {game.fault.message}\nIt saw {game.fault.view}")
         say(game.fault.traceback.rstrip())

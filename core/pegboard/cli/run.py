@@ -1,10 +1,11 @@
 """`pegboard run`."""
 
+from inspect import unwrap
 from pathlib import Path
 
 import click
 
-from pegboard.cli.outcome import print_faults, print_standings
+from pegboard.api.outcome import print_faults, print_standings
 from pegboard.commandkit.options import games_option, plugin_option, seed_option, workers_option
 from pegboard.terminal import note
 
@@ -33,7 +34,7 @@ def command(context: click.Context, /, config: str, out: Path | None, **options:
     from pegboard.api.run import run
 
     try:
-        results = run(config, out, **options)  # type: ignore[arg-type]
+        results = unwrap(run)(config, out, **options)
     except KeyboardInterrupt:
         note("The games so far are saved. The same command carries on.")
         raise

@@ -1,3 +1,4 @@
+from .options import player_options as player_options
 from .options import plugin_option as plugin_option
 from .output import note as note
 from .output import print_table as print_table
@@ -5,4 +6,5 @@ from .output import printable as printable
 from .output import progress_bar as progress_bar
 from .output import say as say
 from .players import config_players as config_players
+from .players import recorded_rules as recorded_rules
 from .players import using_plugins as using_plugins

@@ -1,8 +1,13 @@
 """Options that several commands share, those of game plugins too."""
 
+import functools
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import click
+
+from pegboard.errors import user_path
 
 plugin_option = click.option(
     "--plugin",
@@ -12,6 +17,24 @@ plugin_option = click.option(
     metavar="PATH",
     help="A plugin file, or a folder of them. May be repeated.",
 )
+
+
+def player_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add --plugin and --from. Both arrive in `plugins`."""
+
+    @functools.wraps(command)
+    def gathered(*args: Any, plugins: tuple[Path, ...], recorded: Path | None, **rest: Any) -> Any:
+        if recorded is not None:
+            from pegboard.results.manifest import read_manifest
+            from pegboard.results.store import Folder
+
+            read_manifest(Folder(user_path(recorded)))  # refuses any other folder
+        return command(*args, plugins=(*plugins, *filter(None, [recorded])), **rest)
+
+    text = "A result folder, whose players can then be named as in its standings."
+    option = click.option("--from", "recorded", type=Path, metavar="DIR", help=text)
+    return plugin_option(option(gathered))
+
 
 seed_option = click.option("--seed", type=int, metavar="N", help="The seed of the dice or cards.")
 

@@ -1,19 +1,32 @@
 """Finding the players that a command was given."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from typing import Any
 
+from pegboard.errors import PegboardError
 from pegboard.gamekit.player import Player
-from pegboard.plugins.catalog import Catalog
+from pegboard.plugins.catalog import Catalog, is_roster
 from pegboard.plugins.lookup import plugin_sources, using
+from pegboard.terminal import muffled, note
 
 
-def using_plugins(plugins: Iterable[object]) -> AbstractContextManager[None]:
-    """Let specs, and those inside other players too, name the strategies of `plugins`."""
+@contextmanager
+def using_plugins(plugins: Iterable[object]) -> Iterator[None]:
+    """Let specs, and those inside other players too, name the strategies of `plugins`.
+
+    Only the first lines of what is printed inside are shown, on standard error.
+    """
     sources = plugin_sources(plugins)
-    return using(Catalog(sources)) if sources else nullcontext()
+    with using(Catalog(sources)) if sources else nullcontext(), muffled():
+        yield
+
+
+def recorded_rules(plugins: Iterable[object]) -> tuple[str | None, dict[str, Any]]:
+    """The game and rules of the result folder among `plugins`, if there is one."""
+    roster = next(filter(is_roster, plugin_sources(plugins)), None)
+    return (roster.config.game, dict(roster.config.rules)) if roster else (None, {})
 
 
 @contextmanager
@@ -29,11 +42,15 @@ def config_players(
 
     config = load_config(source)
     config.plugins += plugin_sources(plugins)
-    entries = Entries(config)
-    session = InProcess(entries.setup)
-    field = Field(entries, session, [], progress=False)
-    players = [session.submit(Stage.player, one)() for one in field.entrants.values()]
+    entries = Entries(config, isolating=False)
+    if any(one.command for one in entries.entrants):
+        raise PegboardError(f"{source} has a `command`, which only a match or a run can play.")
+    with InProcess(entries.setup, quiet=True) as session:
+        field = Field(entries, session, [], progress=False)
+        players = [session.submit(Stage.player, one)() for one in field.entrants.values()]
+    for one in field.withdrawn:
+        note(f"Left out: {one.player}: {one.message}")
     index = {name: number for number, name in enumerate(field.entrants)}
     pairs = sorted((min(index[a], index[b]), max(index[a], index[b])) for a, b in field.pairings())
-    with using(entries.catalog):
+    with using(entries.catalog), muffled():
         yield entries.game, [replace(player, number=0) for player in players], pairs

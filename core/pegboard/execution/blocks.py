@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pegboard.execution.stage import Stage
 from pegboard.gamekit.seating import Seating, blank_columns
-from pegboard.results.blocks import DESCRIBED_FAULTS, Block, FaultRow, Played
+from pegboard.results.blocks import Block, FaultRow, Played
 from pegboard.results.entrant import Entrant
 
 Work = Sequence[tuple[Block, Entrant, Entrant]]
@@ -25,12 +25,13 @@ def play_blocks(stage: Stage, seed: int, series: int, work: Work) -> list[Played
 def _play_block(stage: Stage, seed: int, series: int, block: Block, pair: list[Entrant]) -> Played:
     seats, trials = stage.seats(pair), range(block.start, block.stop)
     columns, faults = blank_columns(stage.game, block.games), []
-    started = time.perf_counter()
+    started, before = time.perf_counter() - stage.pool.waited, [seat.seconds for seat in seats]
     for offset, seated in enumerate([seats, seats[::-1]]):
         rows = {name: column[offset::2] for name, column in columns.items()}
-        seating = Seating(stage.game, seed, seated, trials, series, rows, DESCRIBED_FAULTS)
+        seating = Seating(stage.game, seed, seated, trials, series, rows)
         faults += fault_rows(seating.play())
-    return Played(block, columns, faults, time.perf_counter() - started)
+    own = tuple(seat.seconds - was for seat, was in zip(seats, before, strict=True))
+    return Played(block, columns, faults, time.perf_counter() - stage.pool.waited - started, own)
 
 
 def fault_rows(seating: Seating) -> list[FaultRow]:

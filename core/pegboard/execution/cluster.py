@@ -15,13 +15,14 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pegboard.errors import PegboardError, quoted
-from pegboard.execution.session import TASKS_A_WORKER, Echo, Processes, Session, every_core
+from pegboard.execution.process import Reply
+from pegboard.execution.session import Processes, Session, every_core, open_reply
 from pegboard.execution.shipment import pack
 from pegboard.execution.stage import Setup
 from pegboard.execution.supervisor import Supervisor
-from pegboard.execution.worker import Reply
+from pegboard.plugins.hand_ins.program import Program
 from pegboard.provenance.libraries import platform
-from pegboard.terminal import note
+from pegboard.terminal import Echo, note
 
 T = TypeVar("T")
 
@@ -35,6 +36,11 @@ class Cluster(Session):
     """A session on a scheduler's address, or a `Client` that stays open afterwards."""
 
     def __init__(self, setup: Setup, scheduler: Any) -> None:
+        if any(isinstance(one, Program) for one in setup.sources):
+            raise PegboardError(
+                "a `command` cannot play on a cluster, whose machines may lack its program. "
+                "Leave out --scheduler, or that player."
+            )
         self._setup = setup
         self._shipment: Any = None
         self._ours = isinstance(scheduler, str)
@@ -64,11 +70,11 @@ class Cluster(Session):
         return sum(self._client.nthreads().values())
 
     @property
-    def window(self) -> int:
+    def cores(self) -> int:
         """Follows the cluster as workers come and go."""
         if time.monotonic() - self._counted > RECOUNT_SECONDS:
             self._threads, self._counted = self._count_threads(), time.monotonic()
-        return TASKS_A_WORKER * max(self._threads, 1)
+        return max(self._threads, 1)
 
     def submit(
         self, task: Callable[..., T], *args: Any, players: Collection[int] = ()
@@ -81,7 +87,7 @@ class Cluster(Session):
             with _cluster_errors():
                 reply = pickle.loads(future.result())
             future.release()
-            return self._echo.open(reply)
+            return open_reply(reply, self._echo)
 
         return wait
 

@@ -40,7 +40,7 @@ class Ingredients:
     def __init__(self, home: Home, target: object, catalog: Catalog) -> None:
         self._home, self._catalog = home, catalog
         self._code = _code_of(home, getattr(target, "__module__", None), watcher.run)
-        self._folder, self._working = home.folder or Path.cwd(), Path.cwd()
+        self._folder, self._working = home.folder or Path.cwd(), home.working or Home.outer_folder()
         self._taken: tuple[int, dict[str, str]] | None = None
         self._paths: dict[str, Path] = {}
 

@@ -15,25 +15,30 @@ from typing import Any, TypeVar
 
 from tqdm import tqdm
 
-from pegboard.execution.stage import PlayerLost, Setup, Stage
+from pegboard.execution.process import PlayerLost, Reply
+from pegboard.execution.stage import Setup, Stage
 from pegboard.execution.supervisor import Supervisor
-from pegboard.execution.worker import Reply
+from pegboard.gamekit.game import Prepared
 from pegboard.runtime.pulse import COMPILING_NOTICE
-from pegboard.terminal import note, printable
+from pegboard.terminal import Echo, note, printable
 
 T = TypeVar("T")
 
 TASKS_A_WORKER = 4
-LINES_SHOWN, WIDTH_SHOWN = 10, 200
 
 
 class Session(AbstractContextManager["Session"]):
     """Runs `task(stage, *args)` somewhere. Leaving it as a context ends its processes."""
 
     @property
+    def cores(self) -> int:
+        """How many tasks run at once."""
+        return 1
+
+    @property
     def window(self) -> int:
         """How many tasks to have under way."""
-        return 1
+        return TASKS_A_WORKER * self.cores
 
     @property
     def local(self) -> "Session":
@@ -42,6 +47,9 @@ class Session(AbstractContextManager["Session"]):
 
     def ship(self, files: Iterable[Path]) -> None:
         """Before the first task, make the files that players use available where they play."""
+
+    def share(self, number: int, prepared: Prepared) -> None:
+        """Spare the other workers from preparing an entrant that one has prepared."""
 
     @abstractmethod
     def submit(
@@ -59,23 +67,13 @@ def every_core() -> int:
     return len(usable(0)) if usable else os.cpu_count() or 1
 
 
-class Echo:
-    """Opens replies, and shows the first lines that strategies print in a run."""
-
-    def __init__(self) -> None:
-        self._left = LINES_SHOWN
-
-    def open(self, reply: Reply) -> Any:
-        """The reply's value, or its error raised."""
-        for line in reply.printed.splitlines():
-            if self._left > 0:
-                note(f"printed: {line[:WIDTH_SHOWN]}{'...' * (len(line) > WIDTH_SHOWN)}")
-            elif self._left == 0:
-                note("Further printing is hidden. To see it all, use --workers 0.")
-            self._left -= 1
-        if reply.error:
-            raise reply.error
-        return reply.value
+def open_reply(reply: Reply, echo: Echo) -> Any:
+    """The reply's value, or its error raised, after showing what was printed."""
+    echo.write(reply.printed)
+    echo.end_line()
+    if reply.error:
+        raise reply.error
+    return reply.value
 
 
 class _AboveTheBar(io.TextIOBase):
@@ -90,8 +88,10 @@ class _AboveTheBar(io.TextIOBase):
 class InProcess(Session):
     """Plays here, where a debugger can follow. There are no timeouts."""
 
-    def __init__(self, setup: Setup) -> None:
-        self._setup = setup
+    window = 1
+
+    def __init__(self, setup: Setup, quiet: bool = False) -> None:
+        self._setup, self._output = setup, Echo() if quiet else _AboveTheBar()
 
     @functools.cached_property
     def _stage(self) -> Stage:
@@ -101,10 +101,14 @@ class InProcess(Session):
         self, task: Callable[..., T], *args: Any, players: Collection[int] = ()
     ) -> Callable[[], T]:
         def run() -> T:
-            with contextlib.redirect_stdout(_AboveTheBar()):
+            with contextlib.redirect_stdout(self._output):
                 return self._stage.run(task, *args)
 
         return run
+
+    def __exit__(self, *_: object) -> None:
+        if "_stage" in vars(self):
+            self._stage.pool.end()
 
 
 class Processes(Session):
@@ -118,10 +122,14 @@ class Processes(Session):
         self._lost: dict[int, PlayerLost] = {}
         self._announced = threading.Lock()
         self._echo = Echo()
+        self._shared: dict[int, Prepared] = {}
 
     @property
-    def window(self) -> int:
-        return TASKS_A_WORKER * len(self._supervisors)
+    def cores(self) -> int:
+        return len(self._supervisors)
+
+    def share(self, number: int, prepared: Prepared) -> None:
+        self._shared[number] = prepared
 
     def _announce(self) -> None:
         if self._announced.acquire(blocking=False):
@@ -131,14 +139,17 @@ class Processes(Session):
         self, task: Callable[..., T], *args: Any, players: Collection[int] = ()
     ) -> Callable[[], T]:
         future = self._threads.submit(self._run, players, task, args)
-        return lambda: self._echo.open(future.result())
+        return lambda: open_reply(future.result(), self._echo)
 
     def _run(self, players: Collection[int], task: Callable[..., Any], args: Any) -> Reply:
         for number in players:
             if number in self._lost:  # no need to sit through the same hang again
                 return Reply(error=self._lost[number])
         if not hasattr(self._mine, "supervisor"):
-            self._mine.supervisor = self._unclaimed.pop()
+            self._mine.supervisor, self._mine.has = self._unclaimed.pop(), set()
+        if new := (self._shared.keys() & players) - self._mine.has:
+            self._mine.has |= new
+            self._mine.supervisor.run(Stage.adopt, {one: self._shared[one] for one in new})
         reply: Reply = self._mine.supervisor.run(task, *args)
         if isinstance(reply.error, PlayerLost):
             self._lost[reply.error.number] = reply.error

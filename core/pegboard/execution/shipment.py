@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from pegboard.errors import PegboardError
-from pegboard.execution.stage import Setup, Source
-from pegboard.plugins.files import PluginFile
+from pegboard.execution.stage import Setup
+from pegboard.plugins.files import Listed, PluginFile
 from pegboard.provenance.sources import is_litter
 
 LARGEST_SHIPMENT = 200_000_000
@@ -29,7 +30,9 @@ class Shipment:
                 (places[folder] / name).parent.mkdir(parents=True, exist_ok=True)
                 (places[folder] / name).write_bytes(contents)
 
-        def moved(one: Source) -> Source:
+        def moved(one: Any) -> Any:
+            if isinstance(one, Listed):
+                return replace(one, file=moved(one.file))
             if isinstance(one, PluginFile):
                 return replace(one, path=places[str(one.path.parent)] / one.path.name)
             return one
@@ -43,6 +46,7 @@ def pack(setup: Setup, used: Iterable[Path] = ()) -> Shipment:
     used = [one for path in used for one in (path.iterdir() if path.is_dir() else [path])]
     folders: dict[Path, dict[str, bytes]] = {}
     for one in (*setup.plugins, *setup.sources):
+        one = one.file if isinstance(one, Listed) else one
         if isinstance(one, PluginFile):
             folders.setdefault(one.path.parent, {})[one.path.name] = one.source
     room = LARGEST_SHIPMENT

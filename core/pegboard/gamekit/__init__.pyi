@@ -14,5 +14,6 @@ from .probe import Probe as Probe
 from .questions import Batch as Batch
 from .questions import Questions as Questions
 from .questions import Sitting as Sitting
+from .questions import as_json as as_json
 from .questions import by_batch as by_batch
 from .rules import build_game as build_game

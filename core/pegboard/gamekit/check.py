@@ -12,7 +12,7 @@ from pegboard.gamekit.game import Game
 from pegboard.gamekit.heat import Event
 from pegboard.gamekit.outcome import Columns
 from pegboard.gamekit.rules import build_game
-from pegboard.gamekit.seat import Seat
+from pegboard.gamekit.seat import LocalSeat, Seat
 from pegboard.gamekit.seating import Seating
 from pegboard.runtime.generators import globals_restored
 
@@ -36,7 +36,7 @@ def check_game(game: Game | type[Game], *players: object) -> None:
     with globals_restored():
         together = Seating(game, SEED, seats, range(GAMES)).play()
         if together.columns["fault_seat"].all():
-            ((_, fault),) = together.faults.values()
+            _, fault = next(iter(together.faults.values()))
             raise GameError(f"every game of {game.name} was forfeited: {fault.message}")
         again = Seating(game, SEED, seats, range(GAMES)).play().columns
         expect(again, slice(None), "does not repeat. Keep no state, and use only its luck")
@@ -60,7 +60,7 @@ def _seats(game: Game, players: Sequence[object]) -> list[Seat]:
         if players:
             raise
         loaded = [found(type("any_legal", (), dict.fromkeys(game.methods, _any_legal)))]
-    return [Seat(one, game.prepare(one)) for one in (loaded[0], loaded[-1])]
+    return [LocalSeat(one, game.prepare(one)) for one in (loaded[0], loaded[-1])]
 
 
 def _any_legal(_: object, view: Any) -> Any:

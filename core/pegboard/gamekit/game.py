@@ -14,6 +14,7 @@ from pegboard.gamekit.table import play_at_tables
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+    from pegboard.gamekit.faults import Fault
     from pegboard.gamekit.heat import Event, Heat
     from pegboard.gamekit.outcome import Columns, Outcome
     from pegboard.gamekit.player import Player
@@ -43,6 +44,8 @@ class Prepared:
     """The methods that it answers a batch at a time."""
     remembered: bool = False
     """Whether a function's answers are kept, by the `repr` of the view."""
+    failures: Mapping[float, Fault] = dataclasses.field(default_factory=dict)
+    """What a `Probe`'s codes in the table stand for."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -62,6 +65,8 @@ class Game:
     """The game's own result columns, all whole numbers."""
     template: ClassVar[str] = ""
     """The source that `pegboard new` writes, with `$name` for the strategy's name."""
+    javascript: ClassVar[str] = ""
+    """The same in JavaScript: a function for each method. By default each makes a legal move."""
 
     def play(self, table: Table) -> int | None:
         """Play one game, and return the winning seat, 1 or 2, or None for a draw."""

@@ -5,14 +5,16 @@ Under `series` the same instances play heat after heat, so a lane is one series.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
+from time import perf_counter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pegboard.gamekit.faults import Fault, IllegalMove
+from pegboard.gamekit.faults import DESCRIBED_FAULTS, Fault, IllegalMove
 from pegboard.gamekit.questions import Questions, Sitting
 
 if TYPE_CHECKING:
@@ -58,18 +60,23 @@ class Heat:
         *,
         after: Heat | None = None,
         events: list[Event] | None = None,
-        described: int = 1,
         apart: bool = False,
     ) -> None:
-        """The first `described` faults get the costly view and traceback. See `Seat.begin`."""
+        """`after` is the series' last heat. For `apart`, see `Seat.begin`."""
         self._seed, self._trials, self._seats = seed, trials, seats
-        self._described, self._apart, self._finished = described, apart, 0
+        self._apart, self._finished = apart, 0
         self.lanes, self.prepared = len(trials), [seat.prepared for seat in seats]
         self.events, self.faults, self.memory = events, {}, after.memory if after else {}
         keys = [self._keys(f"seat {number + 1}") for number in range(len(seats))]
         self.seat_keys = np.stack(keys, axis=1)
-        for seat, own in zip(seats, keys, strict=True):
-            seat.begin(own, carry_on=after is not None, apart=apart)
+        self._described = [
+            len(trials)
+            if one.described_below is None
+            else int(trials.searchsorted(one.described_below))
+            for one in seats
+        ]
+        for seat, own, described in zip(seats, keys, self._described, strict=True):
+            seat.begin(own, after is not None, apart or seat.draws, described)
 
     @cached_property
     def luck(self) -> NDArray[np.uint64]:
@@ -78,14 +85,26 @@ class Heat:
 
     def ask(self, seat: int, questions: Questions) -> Sequence[Any]:
         """A move for each question. `no_move` is a forfeit, which ends that seat's game."""
-        moves, faults = self._seats[seat].answer(questions, self._described - len(self.faults))
-        self._forfeit(seat, faults)
+        asked, started = self._seats[seat], perf_counter()
+        moves, faults = asked.answer(questions)
+        asked.seconds += perf_counter() - started
+        if faults:
+            self._forfeit(seat, faults)
         return moves
 
-    def refuse(self, seat: int, questions: Questions, place: int, error: IllegalMove) -> None:
-        """Forfeit the game of the question at `place`, whose move the rules turned down."""
-        view = next(questions[place : place + 1].views([Sitting(0)]))
-        self._forfeit(seat, {int(questions.lanes[place]): Fault.of(error, view)})
+    def refuse(
+        self, seat: int, questions: Questions, why: Mapping[int, IllegalMove | Fault]
+    ) -> None:
+        """Forfeit games, by their place in `questions`: the rules or the player's table say so."""
+        lanes, views = questions.lanes, None
+        for place, reason in why.items():
+            lane = int(lanes[place])
+            fault = reason if isinstance(reason, Fault) else Fault.of(reason)
+            wanted = lane < self._described[seat] and len(self.faults) < DESCRIBED_FAULTS
+            if wanted or not self.faults:
+                views = views or list(questions.views(Sitting(0) for _ in lanes))
+                fault = replace(fault, view=repr(views[place]))
+            self._forfeit(seat, {lane: fault})
 
     def finish(
         self, given: Any, ending: Callable[[int], Questions], first_lane: int = 0
@@ -100,8 +119,9 @@ class Heat:
             if seat.prepared.stateful:
                 self._overrule(winners, first_lane)
                 won = [None if one == DRAW else one == index for one in winners.tolist()]
-                described = self._described - len(self.faults)
-                self._forfeit(index, seat.tell(ending(index), won, described))
+                started = perf_counter()
+                self._forfeit(index, seat.tell(ending(index), won))
+                seat.seconds += perf_counter() - started
         self._overrule(winners, first_lane)
         return winners
 

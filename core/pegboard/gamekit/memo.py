@@ -30,7 +30,7 @@ class Memo:
         before, answer = globals_state(), self._function(view)
         if not np.isscalar(answer):
             return answer
-        if known not in (None, answer) or view._sitting._generator or globals_state() != before:
+        if known not in (None, answer) or view._sitting.by_chance or globals_state() != before:
             self._answers = None
         elif len(self._answers) < MOST_REMEMBERED:
             self._answers[position] = answer

@@ -40,6 +40,8 @@ class Player:
     kwargs: Mapping[str, Any] = field(default_factory=dict)
     number: int = NOBODY
     """Who answers for a hang inside `call`. A helper has no number: its user answers for it."""
+    _probed: bool = True
+    """False once it has hung or crashed under a Probe."""
 
     @functools.cached_property
     def is_function(self) -> bool:
@@ -61,7 +63,7 @@ class Player:
         else:
             build = functools.partial(copy.deepcopy, target)
         if self.number == NOBODY:
-            return build()
+            return self.call(build)
         activity = pulse.switch(max(Activity.LOADING, pulse.cells[ACTIVITY]))
         try:
             return self.call(build)
@@ -71,7 +73,10 @@ class Player:
     def call(self, function: Callable[..., T], *args: Any) -> T:
         """Run this player's code against the clock, with the blame for a hang or a crash."""
         if self.number == NOBODY:
-            return function(*args)
+            if self.strategy.home.working is None:
+                return function(*args)
+            with self.strategy.home.entered():
+                return function(*args)
         if Home.active is not self.strategy.home:
             self.strategy.home.enter()
         cells, caller = pulse.cells, pulse.cells[WHO]
@@ -96,7 +101,7 @@ class Player:
     def __call__(self, view: Any) -> Any:
         if len(self.methods) > 1:
             raise TypeError(f"call one of the player's methods: {', '.join(self.methods)}")
-        return self._method(self.methods[0])(view)
+        return self.call(self._method(self.methods[0]), view)
 
     def __getattr__(self, name: str) -> Any:
         if (

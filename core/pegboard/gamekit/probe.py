@@ -6,15 +6,15 @@ from contextlib import ExitStack
 from typing import Any, Self
 
 from pegboard.errors import InvalidCombination
-from pegboard.gamekit.faults import FORFEIT_KINDS, Fault, kind_of
+from pegboard.gamekit.faults import FORFEIT_KINDS, Fault
 from pegboard.gamekit.player import Player
-from pegboard.gamekit.questions import Questions
+from pegboard.gamekit.questions import Questions, Sitting
 from pegboard.runtime.generators import globals_restored, globals_state, seed_globals
-from pegboard.runtime.pulse import reraise_interrupt
+from pegboard.runtime.pulse import PROBING, pulse, reraise_interrupt
 
 UNLIKELY_SEED = 0x7AB1E_5EED
 SLOW_ANSWER_SECONDS = 0.000_2
-FIRST_FAILURE = -2
+FIRST_FAILURE, MOST_FAILURES = -2, 500
 
 
 class NotTabulated(Exception):
@@ -32,17 +32,22 @@ class Probe:
     """The class to make views of."""
     asked: int
     """How many times the function has been asked."""
-    failure: Fault | None
-    """Its first fault."""
+    failures: dict[float, Fault]
+    """Its faults by their codes, each with the first view that caused it."""
+    sitting: Sitting
+    """The one to make views with."""
 
     def __init__(self, player: Player, questions: Questions, view: type, fields: Iterable[str]):
         """`questions` reads the answers, and each of `fields` is a property of `view`."""
         if not player.is_function:
             raise NotTabulated("it is not a plain function")
+        if not player._probed:
+            raise NotTabulated("it hung or crashed in a position that games may never reach")
         self._call, self._function, self._questions = player.call, player.create(), questions
-        self._plain, self._fields, self._read = view, {*fields, "rng"}, set[str]()
+        self._plain, self._fields, self._read = view, set(fields), set[str]()
         self._since: tuple[float, int] | None = None
-        self.asked, self.failure = 0, None
+        self.asked, self.failures, self.sitting = 0, {}, Sitting(0)
+        self._codes: dict[Fault, int] = {}
         self._watch()
 
     def __enter__(self) -> Self:
@@ -51,6 +56,8 @@ class Probe:
         # A function that seeds them itself may have left them just as it will leave them again.
         seed_globals(UNLIKELY_SEED)
         self._untouched = globals_state()
+        self._exits.callback(pulse.cells.__setitem__, PROBING, pulse.cells[PROBING])
+        pulse.cells[PROBING] = True
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -74,7 +81,7 @@ class Probe:
         return self._known
 
     def move(self, view: Any) -> Any:
-        """The function's move; or -2, -3 or -4 for an exception, an exit or an illegal answer."""
+        """The function's move; or for a fault, a code of -2 or less."""
         self.asked += 1
         try:
             answer, questions = self._call(self._function, view), self._questions
@@ -83,14 +90,23 @@ class Probe:
             raise
         except BaseException as error:
             reraise_interrupt(error)
-            if self.failure is None:
-                view.__class__ = self._plain  # describing it reads every field
-                self.failure = Fault.of(error, view)
-            return FIRST_FAILURE - FORFEIT_KINDS.index(kind_of(error))
+            return self._code_of(error, view)
+
+    def _code_of(self, error: BaseException, view: Any) -> int:
+        """Each kind has every third code. Past MOST_FAILURES, a code has no entry in `failures`."""
+        fault, step = Fault.of(error), len(FORFEIT_KINDS)
+        if fault not in self._codes:
+            first = FIRST_FAILURE - FORFEIT_KINDS.index(fault.kind)
+            if len(self._codes) >= MOST_FAILURES:
+                return first - step * MOST_FAILURES
+            self._codes[fault] = first - step * sum(one.kind == fault.kind for one in self._codes)
+            view.__class__ = self._plain  # describing it reads every field
+            self.failures[self._codes[fault]] = Fault.of(error, view)
+        return self._codes[fault]
 
     def check_chance(self) -> None:
         """Raise NotTabulated if the function has drawn random numbers."""
-        if "rng" in self._read:
+        if self.sitting.by_chance:
             raise NotTabulated("it uses view.rng", by_chance=True)
         if globals_state() != self._untouched:
             raise NotTabulated("it draws from a global random generator", by_chance=True)

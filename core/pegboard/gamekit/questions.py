@@ -1,6 +1,7 @@
 """What a seat is asked: plain data that holds only what it may know, and the views made of it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, NoReturn, Self, TypeVar
 
@@ -18,18 +19,26 @@ BY_BATCH = "__pegboard_by_batch__"
 class Sitting:
     """What the views of one seat share during one game. `notes` is the game's own."""
 
-    __slots__ = ("_generator", "_key", "notes")
+    __slots__ = ("_generator", "_key", "by_chance", "notes")
 
     def __init__(self, key: int) -> None:
         self._key = key
         self._generator: np.random.Generator | None = None
         self.notes: Any = None
+        self.by_chance = False
+        """Whether its `rng` or `seed` has been read."""
+
+    @property
+    def seed(self) -> int:
+        """What stands for `rng` in `view.to_dict()`. Any language can hold its 31 bits."""
+        self.by_chance = True
+        return self._key >> 33
 
     @property
     def rng(self) -> np.random.Generator:
         """The generator behind `view.rng`. Most strategies never need it made."""
         if self._generator is None:
-            self._generator = np.random.default_rng(self._key)
+            self._generator, self.by_chance = np.random.default_rng(self._key), True
         return self._generator
 
 
@@ -44,6 +53,11 @@ class View:
         """The seat's own generator for this game."""
         sitting: Sitting = vars(self)["_sitting"]
         return sitting.rng
+
+    def to_dict(self) -> dict[str, Any]:
+        """The view as JSON holds it, with a `seed` for the game in place of `rng`."""
+        known = dict(vars(self))
+        return {"seed": known.pop("_sitting").seed, **as_json(known)}
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("a view is read-only")
@@ -70,6 +84,18 @@ class Batch:
         if name not in fields:
             raise AttributeError(f"a batch has no {name!r}. It has {', '.join(sorted(fields))}.")
         return self.rows[name]
+
+
+def as_json(value: Any) -> Any:
+    """`value` in the types of JSON. An object that has no such form becomes its text."""
+    value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+    if hasattr(value, "_asdict") or isinstance(value, Mapping):
+        pairs = value.items() if isinstance(value, Mapping) else value._asdict().items()
+        return {str(key): as_json(item) for key, item in pairs}
+    if isinstance(value, list | tuple | range | set | frozenset):
+        ordered = sorted(value, key=str) if isinstance(value, set | frozenset) else value
+        return [as_json(item) for item in ordered]
+    return value if value is None or isinstance(value, int | float | str) else str(value)
 
 
 def by_batch(method: F) -> F:
@@ -104,6 +130,10 @@ class Questions:
         known = (row | {"won": one} for row, one in zip(self._known(), won, strict=True))
         return map(View, sittings, known)
 
+    def as_json(self, sittings: Iterable[Sitting]) -> str:
+        """The views as a program is sent them."""
+        return json.dumps([view.to_dict() for view in self.views(sittings)], separators=(",", ":"))
+
     def read(self, answer: Any, view: Any) -> Any:
         """The move that an answer stands for, as plain numbers. Raises IllegalMove."""
         if answer in view.legal:
@@ -115,7 +145,7 @@ class Questions:
         """The moves that the answer to a whole batch stands for. Raises IllegalMove."""
         raise NotImplementedError("a game with `by_batch` methods needs Questions.read_batch")
 
-    def __getitem__(self, places: slice) -> Self:
+    def __getitem__(self, places: Any) -> Self:
         return replace(self, lanes=self.lanes[places], rows=self.rows[places])
 
     def _known(self) -> Iterable[dict[str, Any]]:

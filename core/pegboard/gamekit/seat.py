@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from types import SimpleNamespace
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pegboard.gamekit.faults import Fault, kind_of
+from pegboard.gamekit.faults import DESCRIBED_FAULTS, Fault, kind_of
 from pegboard.gamekit.game import Prepared
 from pegboard.gamekit.memo import Memo
 from pegboard.gamekit.player import Player
@@ -35,7 +36,7 @@ class _Sittings(dict[int, Sitting]):
 class _Unmade:
     """Stands for a lane's instance, and makes it when first asked. Making it may fault."""
 
-    def __init__(self, seat: "Seat", lane: int) -> None:
+    def __init__(self, seat: "LocalSeat", lane: int) -> None:
         self._seat, self._lane = seat, lane
 
     def __getattr__(self, name: str) -> Any:
@@ -43,40 +44,83 @@ class _Unmade:
         return getattr(made, name)
 
 
-class Seat:
-    """One player's side of heat after heat, with an instance of its strategy for each lane."""
+class Unattributed(BaseException):
+    """A fault that spoils a whole heat, whose games must then be played in smaller ones."""
 
-    def __init__(self, player: Player, prepared: Prepared) -> None:
-        self.name, self.prepared, self._player = player.name, prepared, player
-        self._function: Any = None
 
-    def begin(self, keys: NDArray[np.uint64], *, carry_on: bool, apart: bool) -> None:
+class Seat(ABC):
+    """One player's side of heat after heat, wherever its answers come from."""
+
+    def __init__(self, name: str, prepared: Prepared) -> None:
+        self.name, self.prepared, self.lanes = name, prepared, prepared.lanes
+        self.draws = False
+        """Whether it is known to draw from the global generators."""
+        self.described_below: int | None = None
+        """The trial from which only a heat's first fault is worth its view and traceback."""
+        self.seconds = 0.0
+        """Those that it has taken to answer."""
+
+    def begin(self, keys: NDArray[np.uint64], carry_on: bool, apart: bool, described: int) -> None:
         """Start a heat whose lanes have `keys`, with the last heat's instances if `carry_on`.
 
-        If `apart`, each lane draws from global generators of its own.
+        If `apart`, each lane has its own global generators. So many lanes' faults are `described`.
         """
-        self._sittings = _Sittings(keys)
+        self._sittings, self._lanes = _Sittings(keys), len(keys)
+        self._described, self._faults = described, 0
+
+    @abstractmethod
+    def answer(self, questions: Questions) -> tuple[Sequence[Any], Faults]:
+        """A move for each question, and the faults."""
+
+    @abstractmethod
+    def tell(self, questions: Questions, won: Sequence[bool | None]) -> Faults:
+        """Say how the games ended, and return the faults that this causes."""
+
+    def drew(self) -> bool:
+        """Whether this heat was the first to draw from global generators in another process."""
+        return False
+
+    @abstractmethod
+    def leave(self) -> None:
+        """Let go of what the heats needed."""
+
+    def _sittings_of(self, questions: Questions) -> Iterator[Sitting]:
+        return map(self._sittings.__getitem__, listed(questions.lanes))
+
+    def _note(self, faults: Faults, lane: int, error: BaseException, view: object) -> None:
+        reraise_interrupt(error)
+        wanted = not self._faults or (lane < self._described and self._faults < DESCRIBED_FAULTS)
+        faults[lane] = Fault.of(error, view) if wanted else Fault(kind_of(error), "")
+        self._faults += 1
+
+
+class LocalSeat(Seat):
+    """A Python player in this process, with an instance of its strategy for each lane."""
+
+    def __init__(self, player: Player, prepared: Prepared) -> None:
+        super().__init__(player.name, prepared)
+        self._player = player
+        self._function: Any = None
+
+    def begin(self, keys: NDArray[np.uint64], carry_on: bool, apart: bool, described: int) -> None:
+        super().begin(keys, carry_on, apart, described)
         self._streams = Streams(keys) if apart else None
         if not carry_on:
-            self._instances: list[Any] = []
-            self._lanes = len(keys)
-            self._batches: tuple[Any, NDArray[np.float64]] | None = None
+            self.leave()
 
     def leave(self) -> None:
-        """Let go of the instances."""
-        self.begin(np.empty(0, np.uint64), carry_on=False, apart=False)
+        self._instances: list[Any] = []
+        self._batches: tuple[Any, NDArray[np.float64]] | None = None
 
-    def answer(self, questions: Questions, described: int) -> tuple[Sequence[Any], Faults]:
-        """A move for each question, and the faults. So many of them are `described` in full."""
-        self._described, faults = described, Faults()
+    def answer(self, questions: Questions) -> tuple[Sequence[Any], Faults]:
+        faults = Faults()
         if questions.method in self.prepared.batched:
             return self._ask_batch(questions, faults), faults  # type: ignore[return-value]
         views = questions.views(self._sittings_of(questions))
         return self._player.call(self._ask_each, questions, views, faults), faults
 
-    def tell(self, questions: Questions, won: Sequence[bool | None], described: int) -> Faults:
-        """Call `game_over` on the instances that have it, and return its faults."""
-        self._described, faults = described, Faults()
+    def tell(self, questions: Questions, won: Sequence[bool | None]) -> Faults:
+        faults = Faults()
         all_batched = self.prepared.batched == set(self._player.methods)
         if not all_batched or (self._batches and hasattr(self._batches[0], GAME_OVER)):
             views = questions.last_views(self._sittings_of(questions), won)
@@ -162,18 +206,11 @@ class Seat:
             return SimpleNamespace(**{method: instance, GAME_OVER: game_over})
         return instance
 
-    def _sittings_of(self, questions: Questions) -> Iterator[Sitting]:
-        return map(self._sittings.__getitem__, _listed(questions.lanes))
-
     def _in_turn(self, questions: Questions) -> Iterable[int]:
-        lanes = _listed(questions.lanes)
+        lanes = listed(questions.lanes)
         return self._streams.each(lanes) if self._streams else lanes
 
-    def _note(self, faults: Faults, lane: int, error: BaseException, view: object) -> None:
-        reraise_interrupt(error)
-        described = len(faults) < self._described
-        faults[lane] = Fault.of(error, view) if described else Fault(kind_of(error), "")
 
-
-def _listed(lanes: Any) -> Sequence[int]:
+def listed(lanes: Any) -> Sequence[int]:
+    """Lanes as Python's own integers."""
     return lanes.tolist() if isinstance(lanes, np.ndarray) else lanes  # type: ignore[no-any-return]

@@ -1,15 +1,16 @@
 """A seating: the same players in the same seats for a range of trials, heat by heat."""
 
+import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from pegboard.gamekit.faults import FORFEIT_KINDS, NO_FAULT, Fault
+from pegboard.gamekit.faults import DESCRIBED_FAULTS, FORFEIT_KINDS, NO_FAULT, Fault
 from pegboard.gamekit.game import Game
 from pegboard.gamekit.heat import Event, Heat
 from pegboard.gamekit.outcome import NUMBERS, Columns, checked_columns
-from pegboard.gamekit.seat import Seat
+from pegboard.gamekit.seat import Seat, Unattributed
 from pegboard.runtime.generators import globals_state, seed_globals
 
 
@@ -29,12 +30,10 @@ class Seating:
     trials: range
     series: int = 1
     columns: Columns = field(default_factory=dict)
-    described: int = 1
-    """How many faults to describe, from the first."""
     events: list[Event] | None = None
     """For a replay, the list that takes the events of the last trial."""
     apart: bool = False
-    """Set once a global generator has been drawn from. Each lane then gets its own."""
+    """Set once a global generator has been drawn from here. Each lane then gets its own."""
     faults: dict[int, tuple[int, Fault]] = field(default_factory=dict)
     """The described ones by trial, with the seat's index."""
 
@@ -42,20 +41,31 @@ class Seating:
         """Play every series, as many side by side as the players allow."""
         self.columns = self.columns or blank_columns(self.game, len(self.trials))
         firsts = self.trials[:: self.series]
-        lanes = min(seat.prepared.lanes for seat in self.seats)
-        for at in range(0, len(firsts), lanes):
-            while not self._play_together(firsts[at : at + lanes]):
-                self.apart = True
-        for seat in self.seats:
-            seat.leave()
+        lanes = min(seat.lanes for seat in self.seats)
+        with contextlib.ExitStack() as leaving:
+            for seat in self.seats:
+                leaving.callback(seat.leave)
+            for at in range(0, len(firsts), lanes):
+                self._play_some(firsts[at : at + lanes])
         return self
 
+    def _play_some(self, firsts: range) -> None:
+        """Play the series that start at `firsts`, again and again until they stand."""
+        faults = dict(self.faults)
+        try:
+            while not self._play_together(firsts):
+                self.faults = dict(faults)
+        except Unattributed:
+            self.faults = faults
+            for half in (firsts[: len(firsts) // 2], firsts[len(firsts) // 2 :]):
+                self._play_some(half)
+
     def _play_together(self, firsts: range) -> bool:
-        """Play some series. False if they shared a global generator, which voids their games."""
+        """False if the lanes shared a global generator, which voids their games."""
         watched = not self.apart and any(seat.prepared.digest is None for seat in self.seats)
         if watched:
             seed_globals(firsts.start + 1)
-        before, faults, heat = watched and globals_state(), dict(self.faults), None
+        before, heat = watched and globals_state(), None
         for step in range(min(self.series, self.trials.stop - firsts.start)):
             trials = range(firsts.start + step, firsts[-1] + step + 1, self.series)
             heat = Heat(
@@ -64,13 +74,13 @@ class Seating:
                 self.seats,
                 after=heat,
                 events=self.events if trials[-1] == self.trials[-1] else None,
-                described=self.described - len(self.faults),
                 apart=self.apart,
             )
             self._keep(heat, trials, checked_columns(self.game, heat))
-            if watched and globals_state() != before:
-                self.faults = faults
-                return False
+            if watched:
+                self.apart = globals_state() != before
+                if sum(seat.drew() for seat in self.seats) or self.apart:
+                    return False
         return True
 
     def _keep(self, heat: Heat, trials: range, columns: Columns) -> None:
@@ -78,9 +88,14 @@ class Seating:
         rows = slice(trials.start - origin, trials.stop - origin, trials.step)
         for name, values in (columns | {"fault": NO_FAULT, "fault_seat": 0}).items():
             self.columns[name][rows] = values
-        for lane, out in heat.faults.items():
-            seat, fault = next(iter(out.items()))
-            self.columns["fault"][trials[lane] - origin] = FORFEIT_KINDS.index(fault.kind)
-            self.columns["fault_seat"][trials[lane] - origin] = seat + 1
-            if fault.message and len(self.faults) < self.described:
-                self.faults[trials[lane]] = seat, fault
+        if not heat.faults:
+            return
+        firsts = {trials[lane]: next(iter(out.items())) for lane, out in heat.faults.items()}
+        at = np.fromiter(firsts, np.int64) - origin
+        self.columns["fault"][at] = [FORFEIT_KINDS.index(one.kind) for _, one in firsts.values()]
+        self.columns["fault_seat"][at] = [seat + 1 for seat, _ in firsts.values()]
+        for trial, (seat, fault) in firsts.items():
+            if fault.view and len(self.faults) < DESCRIBED_FAULTS:
+                below = self.seats[seat].described_below
+                if not self.faults or below is None or trial < below:
+                    self.faults[trial] = seat, fault

@@ -63,7 +63,13 @@ def check_player(player: Player) -> None:
         bound = signature.bind(*player.args, **player.kwargs)
     except TypeError as error:
         takes = ", ".join(kinds) or "no arguments"
-        raise PegboardError(f"{strategy.name}: {error}. It takes {takes}.") from None
+        lacking = player.is_function and not (player.args or player.kwargs)
+        right = f"def {strategy.name}(view)" if lacking else ""
+        fix = (
+            f" Give it those, or write it as {right} and read what it needs from the view."
+            * lacking
+        )
+        raise PegboardError(f"{strategy.name}: {error}. It takes {takes}.{fix}") from None
     for name, given in bound.arguments.items():
         check = _checker(strategy.target, signature.parameters[name])
         many = given.values() if kinds[name] is VAR_KEYWORD else given
@@ -86,6 +92,20 @@ def _check_methods(player: Player) -> None:
     for method in methods:
         if not (hasattr(target, method) or answers_calls or _sets_attributes(target, method)):
             raise PegboardError(f"{strategy.name} has no method {method}(self, view). Add it.")
+        written = inspect.getattr_static(target, method, None) if isinstance(target, type) else None
+        if inspect.isfunction(written) and not _takes_two(written):
+            raise PegboardError(
+                f"{strategy.name}.{method} takes {inspect.signature(written, **UNEVALUATED)}. "
+                f"Write it as def {method}(self, view)."
+            )
+
+
+def _takes_two(method: Any) -> bool:
+    try:
+        inspect.signature(method, follow_wrapped=False, **UNEVALUATED).bind(None, None)
+    except TypeError:
+        return False
+    return True
 
 
 def _sets_attributes(target: Any, name: str) -> bool:

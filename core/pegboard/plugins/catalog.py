@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from importlib.metadata import entry_points
-from types import ModuleType
-from typing import TYPE_CHECKING, Any, TypeVar
+from types import ModuleType, SimpleNamespace
+from typing import TYPE_CHECKING, Any, TypeGuard, TypeVar
 
 import pluggy
 
@@ -16,21 +15,20 @@ from pegboard.errors import PegboardError, quoted, suggest
 from pegboard.gamekit.faults import Fault
 from pegboard.gamekit.player import Strategy
 from pegboard.plugins import hooks
-from pegboard.plugins.files import PluginFile
+from pegboard.plugins.files import Listed, PluginFile
 from pegboard.plugins.marks import mark_of, marked_in
 from pegboard.plugins.parcels import Parcel
+from pegboard.plugins.specs import OBJECTS
 from pegboard.provenance.homes import Home
 from pegboard.provenance.inputs import watched
 from pegboard.runtime.pulse import reraise_interrupt
-from pegboard.terminal import note
+from pegboard.terminal import Echo, note
 
 if TYPE_CHECKING:
     from pegboard.gamekit.game import Game
+    from pegboard.plugins.roster import Roster
 
 T = TypeVar("T")
-
-OBJECTS = "objects"
-"""The plugin that strategies passed as Python objects belong to."""
 
 
 class _Marked:
@@ -119,6 +117,32 @@ class Plugin:
         return self._strategies[game]
 
 
+class Unloaded:
+    """Stands for a strategy of a Listed file. It takes any arguments, and has any method."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None: ...
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(name)
+
+
+def _stand_in(listed: Listed) -> Plugin:
+    plugin = Plugin(listed.file.name, SimpleNamespace(), Home(listed.file.path, listed.file.source))
+    named = (Strategy(one, listed.game, Unloaded, plugin.name, plugin.home) for one in listed.names)
+    plugin._strategies[listed.game] = list(named)
+    return plugin
+
+
+def strategies_of(file: PluginFile, game: str) -> list[Strategy]:
+    """Run a file, and return its strategies: its `call`, if it has that, or else those marked."""
+    plugin = Plugin(file.name, module := file.load())
+    if file.call and hasattr(module, file.call.function):
+        function = getattr(module, file.call.function)
+        target = function if mark_of(function) else file.call.strategy(function)
+        return [Strategy(file.call.function, game, target, plugin.name, plugin.home)]
+    return plugin.strategies(game)
+
+
 def _targets(offered: Iterable[object]) -> Iterator[object]:
     for item in offered:
         yield from marked_in(item) if isinstance(item, ModuleType) else [item]
@@ -137,7 +161,7 @@ def _or_report(name: object, attempt: Callable[[], list[T]]) -> list[T]:
 def _load(
     name: str, label: object, load: Callable[[], object], home: Home | None = None
 ) -> list[Plugin]:
-    with contextlib.redirect_stdout(sys.stderr):  # standard output is for tables
+    with contextlib.redirect_stdout(Echo()):  # standard output is for tables
         return _or_report(label, lambda: [Plugin(name, watched(load), home)])
 
 
@@ -151,13 +175,20 @@ def _installed() -> tuple[Plugin, ...]:
 
 
 class Catalog:
-    """The installed plugins, and any files and objects given."""
+    """The installed plugins, and any files and objects given. Listed files run if it `loads`."""
 
-    def __init__(self, sources: Iterable[object] = ()) -> None:
-        self.plugins = list(_installed())
+    def __init__(self, sources: Iterable[object] = (), *, loads: bool = True) -> None:
+        self.plugins, self._loads = list(_installed()), loads
+        self.rosters: list[Roster] = []
+        self._listed: dict[Home, PluginFile | Plugin] = {}
         for source in sources:
             if isinstance(source, PluginFile):
                 self.plugins += _load(source.name, source.path, source.load)
+            elif isinstance(source, Listed):
+                self.plugins.append(_stand_in(source))
+                self._listed[self.plugins[-1].home] = source.file
+            elif is_roster(source):
+                self.rosters.append(source)
             else:
                 parcel = source if isinstance(source, Parcel) else Parcel(source)
                 given = parcel.open()
@@ -206,7 +237,9 @@ class Catalog:
         """Every strategy for `game`."""
         if game not in self._strategies:
             found = self._gather(lambda one: one.strategies(game))
-            self._strategies[game] = list({(id(s.target), s.name): s for s in found}.values())
+            self._strategies[game] = list(
+                {(id(s.target), s.name, s.target is Unloaded and s.home): s for s in found}.values()
+            )
         return self._strategies[game]
 
     def strategy(self, game: str, name: str, plugin: str | None = None) -> Strategy:
@@ -216,7 +249,9 @@ class Catalog:
         found = [one for one in scope if one.name == name]
         found = found or [one for one in scope if one.name.casefold() == name.casefold()]
         if len(found) == 1:
-            return found[0]
+            return (
+                self._loaded(found[0]) if found[0].target is Unloaded and self._loads else found[0]
+            )
         qualified = [f"{one.plugin}:{one.name}" for one in found or known]
         if len(set(qualified)) == 1 < len(found):
             raise PegboardError(f"two plugins both offer {quoted(qualified[0])}. Rename one file.")
@@ -224,8 +259,28 @@ class Catalog:
             choices = " or ".join(map(quoted, qualified))
             raise PegboardError(f"{quoted(name)} is in more than one plugin. Write {choices}.")
         asked = name if plugin is None else f"{plugin}:{name}"
-        hint = suggest(asked, [one.name for one in known] if plugin is None else qualified)
+        recorded = [one.name for roster in self.rosters for one in roster.config.players]
+        hint = suggest(
+            asked, [*([one.name for one in known] if plugin is None else qualified), *recorded]
+        )
         raise PegboardError(f"no {game.capitalize()} strategy {quoted(asked)}. {hint}")
+
+    def _loaded(self, stand_in: Strategy) -> Strategy:
+        plugin = self._listed[stand_in.home]
+        if isinstance(plugin, PluginFile):
+            plugin = self._listed[stand_in.home] = Plugin(plugin.name, plugin.load())
+        return next(one for one in plugin.strategies(stand_in.game) if one.name == stand_in.name)
+
+    def roster_of(self, name: object) -> Roster | None:
+        """The result folder that has a player of this very name, if any has."""
+        return next(
+            (one for one in self.rosters if isinstance(name, str) and name.strip() in one), None
+        )
+
+
+def is_roster(source: object) -> TypeGuard[Roster]:
+    """Whether `source` is a Roster, without the imports that one needs."""
+    return type(source).__module__ == "pegboard.plugins.roster"
 
 
 def _owners(strategy: Strategy) -> tuple[str, str]:

@@ -12,16 +12,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pegboard.errors import PegboardError, quoted, user_path
+from pegboard.gamekit.faults import Fault
 from pegboard.gamekit.player import Player, Strategy
 from pegboard.plugins.arguments import check_player
-from pegboard.plugins.catalog import OBJECTS, Catalog
-from pegboard.plugins.files import plugin_files
+from pegboard.plugins.catalog import Catalog, strategies_of
+from pegboard.plugins.files import PluginFile, plugin_files
 from pegboard.plugins.marks import mark_of
-from pegboard.plugins.specs import Spec, parse_spec
+from pegboard.plugins.specs import OBJECTS, Spec, parse_spec
 from pegboard.provenance.inputs import watcher
 
 if TYPE_CHECKING:
     from pegboard.gamekit.game import Game
+    from pegboard.plugins.roster import Roster
 
 _in_use: ContextVar[Catalog | None] = ContextVar("catalog", default=None)
 
@@ -40,7 +42,10 @@ def player(spec: object, *, game: str, plugins: Iterable[object] = ()) -> Player
         found = _by_spec(catalog, game, spec)
         return replace(found)
     finally:
-        watcher.helper(_helper_key(game, spec, bool(sources)), found and found.strategy)
+        watcher.helper(
+            _helper_key(game, spec, bool(sources or catalog.roster_of(spec))),
+            found and found.strategy,
+        )
 
 
 @functools.lru_cache(maxsize=1024)
@@ -78,15 +83,49 @@ def plugin_sources(plugins: Any, base: Path = Path()) -> list[object]:
     sources: list[object] = []
     for plugin in [plugins] if isinstance(plugins, str | os.PathLike) else plugins:
         if isinstance(plugin, str | os.PathLike):
-            files = plugin_files(base / user_path(plugin))
+            files = _sources_at(base / user_path(plugin))
             sources += [file for file in files if file not in sources]
         else:
             sources.append(plugin)
     return sources
 
 
+def _sources_at(path: Path) -> list[Any]:
+    """A result folder gives its players, and the plugins that they were played with."""
+    if not ((path / "manifest.json").is_file() and (path / "players.parquet").is_file()):
+        return plugin_files(path)
+    from pegboard.plugins.roster import Roster
+    from pegboard.results.manifest import read_manifest
+    from pegboard.results.store import Folder
+
+    roster = Roster(path.absolute(), read_manifest(Folder(path)).config)
+    return [*roster.plugins().values(), roster]
+
+
+def _recorded(catalog: Catalog, roster: Roster, game: type[Game], name: str) -> Player:
+    """A player of a result folder, loaded here."""
+    entrant, source = roster.find(name)
+    if roster.config.game != game.name:
+        raise PegboardError(f"{name} plays {roster.config.game}, not {game.name}.")
+    if source is None:
+        strategy = catalog.strategy(game.name, entrant.strategy, entrant.plugin)
+    elif isinstance(source, PluginFile):
+        try:
+            offered = strategies_of(source, game.name)
+        except (Exception, SystemExit) as error:
+            raise PegboardError(f"{name} does not load: {Fault.of(error).message}") from None
+        if not (named := [one for one in offered if one.name == entrant.strategy]):
+            raise PegboardError(f"{name} no longer has a strategy {quoted(entrant.strategy)}.")
+        strategy = named[0]
+    else:
+        raise PegboardError(f"{name} is a program, which only a match or a run can play.")
+    return Player(name, strategy, game.methods, entrant.args, entrant.kwargs)
+
+
 def resolve(catalog: Catalog, game: type[Game], given: object) -> Player:
     """The player that a spec or an object stands for, with its arguments not yet checked."""
+    if roster := catalog.roster_of(given):
+        return _recorded(catalog, roster, game, str(given).strip())
     if isinstance(given, str):
         return replace(from_spec(catalog, game, parse_spec(given)), name=given.strip())
     if isinstance(given, Player):

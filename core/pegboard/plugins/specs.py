@@ -10,6 +10,8 @@ from typing import Any
 
 from pegboard.errors import PegboardError, quoted
 
+OBJECTS = "objects"
+"""The plugin that strategies passed as Python objects belong to."""
 LONGEST_SPEC = 2_000
 DEEPEST_LITERAL = 16
 SHAPE = re.compile(r"(?:(?P<plugin>[^:]+):)??(?P<name>[^:()]+)(?P<call>\(.*\))?", re.DOTALL)

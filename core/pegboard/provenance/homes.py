@@ -8,6 +8,7 @@ The modules beside it are in `sys.modules` only while its code runs, so each plu
 from __future__ import annotations
 
 import inspect
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -50,6 +51,7 @@ class Home:
 
     active: ClassVar[Home]
     """The one whose code runs, or ran last."""
+    _outer: ClassVar[Path]
 
     def __init__(
         self,
@@ -58,20 +60,31 @@ class Home:
         *,
         module: str | None = None,
         value: Value | None = None,
+        at_home: bool = False,
     ) -> None:
         self.path, self.source, self.folder = path, source, path.parent if path else None
         self.module, self.value = module, value
+        self.working = self.folder if at_home else None
+        """The working folder while its code runs, if that is to be its own."""
         self.inputs = Inputs()
         self.neighbours: dict[str, ModuleType | None] = {}
 
     def enter(self) -> None:
         """Put this home's neighbours in `sys.modules`, in place of the active home's."""
+        if self.working != Home.active.working:
+            Home._outer = Home.outer_folder()
+            os.chdir(self.working or Home._outer)
         leaving, Home.active = Home.active.neighbours, self
         for name in leaving:
             leaving[name] = sys.modules.pop(name, None)
         for name, module in list(self.neighbours.items()):
             if module is None or sys.modules.setdefault(name, module) is not module:
                 del self.neighbours[name]
+
+    @staticmethod
+    def outer_folder() -> Path:
+        """The working folder, but for any home's."""
+        return Home._outer if Home.active.working else Path.cwd()
 
     @contextmanager
     def entered(self) -> Iterator[None]:

@@ -6,9 +6,6 @@ from typing import NamedTuple
 
 from pegboard.gamekit.outcome import Columns
 
-DESCRIBED_FAULTS = 1_000
-"""How many of a player's faults keep their view and traceback. `games/` marks them all."""
-
 Pairing = tuple[str, str]
 
 
@@ -98,5 +95,7 @@ class Played:
     columns: Columns
     faults: list[FaultRow] = field(default_factory=list)
     seconds: float = 0.0
+    own_seconds: tuple[float, ...] = (0.0, 0.0)
+    """Each player's part of them."""
     ingredients: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """Those of each player's fingerprint, as far as its worker has seen."""

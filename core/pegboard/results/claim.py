@@ -12,7 +12,7 @@ from pegboard.errors import PegboardError
 from pegboard.results.manifest import MANIFEST, Manifest, read_manifest
 from pegboard.results.shards import GAMES, SET_ASIDE
 from pegboard.results.store import UNFINISHED_SUFFIX, Folder, Store
-from pegboard.results.tables import FAULT_DETAILS, PLAYERS, SUMMARIES
+from pegboard.results.tables import ENTRANTS, FAULT_DETAILS, PLAYERS, SUMMARIES
 from pegboard.results.writer import UNUSABLE
 
 LOCK = ".lock"
@@ -88,5 +88,5 @@ def check_same_contest(old: Manifest, new: Manifest, where: object) -> None:
 def clear(store: Store) -> None:
     """Remove our own games and tables. The manifest stays, so that the folder is still ours."""
     inside = (name for folder in SUBFOLDERS for name in store.names(folder))
-    for name in (*SUMMARIES, PLAYERS, *filter(OWN_FILE.fullmatch, inside)):
+    for name in (*SUMMARIES, PLAYERS, ENTRANTS, *filter(OWN_FILE.fullmatch, inside)):
         store.remove(name)

@@ -7,6 +7,7 @@ from typing import Any
 STORED = (
     *("name", "strategy", "plugin", "spec", "file", "parameters"),
     *("swept", "how", "sample", "ingredients"),
+    *("origin", "remark", "call", "command", "handed_in", "isolated", "lanes", "probed"),
 )
 """The fields that the manifest keeps. The others last for one run."""
 
@@ -25,6 +26,7 @@ class Entrant:
 
     name: str = ""
     strategy: str = ""
+    """Empty for a program, and for a file until it has been loaded."""
     plugin: str = ""
     spec: str = ""
     """The plugin, the strategy and its arguments, as they are typed."""
@@ -35,7 +37,16 @@ class Entrant:
     source: int | None = None
     """Its place in `Setup.sources`; None if the plugins provide it."""
     file: FileRecord | None = None
-    """Set for `from`. Until the file has been loaded, the entrant stands for all of it."""
+    """The file under `from`, the `submissions`, or the folder of a `command`."""
+    origin: str = ""
+    """Its file or command, as the config's author would look for it."""
+    remark: str = ""
+    """How its file and strategy were picked, where there was a choice."""
+    call: str = ""
+    command: tuple[str, ...] = ()
+    handed_in: bool = False
+    isolated: bool = False
+    """Whether it gets a process of its own."""
     where: str = ""
     """Its entry's place in the config, for messages."""
     in_players: bool = True
@@ -54,5 +65,14 @@ class Entrant:
     label: str | None = None
     """What it would be called as a point of a sweep."""
     seconds_a_game: float = 0.0
+    own_seconds_a_game: float = 0.0
+    lanes: int = 0
+    """The most games that it can play side by side, if that is fewer than usual."""
+    probed: bool = True
+    """Whether it may be asked about positions outside any game."""
+    draws: bool = False
+    """Whether it draws from the global generators."""
+    described_below: int | None = None
+    """The trial from which enough of its forfeits have been described."""
     repeatable: bool = True
     notes: tuple[str, ...] = ()

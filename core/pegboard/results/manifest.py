@@ -3,7 +3,7 @@
 import json
 import platform
 from importlib import metadata
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError, field_serializer
 
@@ -44,6 +44,16 @@ class Withdrawal(BaseModel):
     fault: str
     message: str
     traceback: str = ""
+    source: str = ""
+
+
+class LeftOut(BaseModel):
+    """Something that was handed in and never entered, and why."""
+
+    player: str
+    source: str
+    status: Literal["replaced", "skipped"] = "skipped"
+    reason: str
 
 
 class Manifest(BaseModel):
@@ -58,6 +68,7 @@ class Manifest(BaseModel):
     versions: dict[str, str]
     fingerprints: dict[str, str] = {}
     withdrawn: list[Withdrawal] = []
+    left_out: list[LeftOut] = []
     files: list[str] = []
     """Those in `games/`, once the run is complete."""
 

@@ -8,13 +8,15 @@ from typing import Any
 
 import pyarrow as pa
 
-from pegboard.results.blocks import DESCRIBED_FAULTS, FaultRow
+from pegboard.gamekit.faults import DESCRIBED_FAULTS
+from pegboard.results.blocks import FaultRow
 from pegboard.results.manifest import Manifest
 from pegboard.results.parquet import Damaged, is_sealed, opened, parquet_bytes
 from pegboard.results.shards import Shard
 from pegboard.results.store import Store
 
 PLAYERS = "players.parquet"
+ENTRANTS = "entrants.parquet"
 STANDINGS = "standings.parquet"
 PAIRS = "pairs.parquet"
 FAULTS = "faults.parquet"
@@ -53,6 +55,22 @@ def players_table(manifest: Manifest) -> pa.Table:
     for name in dict.fromkeys(name for one in players for name in one.parameters):
         table[f"param_{name}"] = _parameter_column([one.parameters.get(name) for one in players])
     return pa.table(table)
+
+
+def entrants_table(manifest: Manifest) -> pa.Table:
+    """A row for everything that was entered or handed in, with what became of it."""
+    rows = [
+        *(
+            (one.name, one.origin or one.spec, "played", one.remark)
+            for one in manifest.config.players
+        ),
+        *((one.player, one.source, "withdrawn", one.message) for one in manifest.withdrawn),
+        *((one.player, one.source, one.status, one.reason) for one in manifest.left_out),
+    ]
+    names = ("player", "source", "status", "reason")
+    return pa.table(
+        {name: pa.array([row[at] for row in rows], pa.string()) for at, name in enumerate(names)}
+    )
 
 
 def _parameter_column(values: list[Any]) -> pa.Array:

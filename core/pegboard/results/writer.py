@@ -14,9 +14,11 @@ from pegboard.results.parquet import Damaged
 from pegboard.results.shards import GAMES, SET_ASIDE, Shard, encode, shards_in
 from pegboard.results.store import Store
 from pegboard.results.tables import (
+    ENTRANTS,
     PLAYERS,
     SUMMARIES,
     details_name,
+    entrants_table,
     fault_details,
     fault_table,
     players_table,
@@ -101,6 +103,7 @@ class Writer:
         self.manifest.files = []
         self.manifest.save(self.store)
         write_table(self.store, PLAYERS, players_table(self.manifest))
+        write_table(self.store, ENTRANTS, entrants_table(self.manifest))
         return found
 
     def bring_back(self, gaps: Gaps, is_current: IsCurrent) -> int:

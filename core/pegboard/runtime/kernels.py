@@ -9,6 +9,7 @@ import contextlib
 import functools
 import hashlib
 import itertools
+import os
 import pickle
 import re
 import secrets
@@ -78,6 +79,8 @@ def _part_symbols() -> None:
 
     first = next(FunctionIdentity._unique_ids) + (secrets.randbits(40) << 20)
     FunctionIdentity._unique_ids = itertools.count(first)
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=_part_symbols.__wrapped__)
 
 
 class _KernelCache:

@@ -9,8 +9,8 @@ from contextlib import AbstractContextManager, contextmanager
 from enum import IntEnum
 from mmap import mmap
 
-WHO, BEAT, ACTIVITY = range(3)
-PULSE_BYTES = 3 * 8
+WHO, BEAT, ACTIVITY, PROBING = range(4)
+PULSE_BYTES = 4 * 8
 NOBODY = 0
 COMPILING_NOTICE = "Compiling kernels. This happens once; later runs load them from the cache."
 
@@ -25,7 +25,7 @@ class Activity(IntEnum):
 
 
 class Pulse:
-    """Three integers: the running player's number, a count of calls, and the activity."""
+    """The running player's number, a count of calls, the activity, and whether a Probe asks."""
 
     def __init__(self) -> None:
         self.cells = memoryview(bytearray(PULSE_BYTES)).cast("q")

@@ -7,8 +7,8 @@ from pathlib import Path
 from pegboard.errors import PegboardError
 from pegboard.execution.ingredients import NAMED, spoken
 from pegboard.execution.inspection import check_ingredients
+from pegboard.execution.process import PlayerLost
 from pegboard.execution.session import Session
-from pegboard.execution.stage import PlayerLost
 from pegboard.provenance.sources import UNKNOWN
 from pegboard.results.blocks import Played
 from pegboard.results.fingerprint import CODE, OF_THE_GAME, SAMPLE, TABLE, Fingerprint

@@ -1,15 +1,17 @@
 """Trying out a plugin file before it enters a tournament."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from pegboard.errors import PegboardError
 from pegboard.execution.blocks import play_blocks
+from pegboard.execution.inspection import SPARRING_PARTNER
+from pegboard.execution.process import PlayerLost
 from pegboard.execution.session import Processes, Session
-from pegboard.execution.stage import PlayerLost, Setup, Stage, blaming
+from pegboard.execution.stage import Setup, Stage, blaming
 from pegboard.gamekit.check import check_game
 from pegboard.gamekit.faults import Fault
 from pegboard.plugins.catalog import Catalog, Plugin
@@ -22,8 +24,6 @@ from pegboard.tournament.config import DEFAULT_TIMEOUT, load_config
 from pegboard.tournament.entries import Entries
 from pegboard.tournament.field import Field
 
-SPARRING_PARTNER = "random"
-"""Played too where the game has one, since it leads a strategy into odd positions."""
 SECONDS_A_PAIRING = 0.5
 MOST_TRIALS = 5_000
 
@@ -40,6 +40,7 @@ class Finding:
     faults: int = 0
     games_a_second: float = 0.0
     fault: Fault | FaultRow | None = None
+    notes: tuple[str, ...] = ()
 
 
 def check(
@@ -50,8 +51,8 @@ def check(
     known = list(Catalog(sources).games)
     for file in files:
         try:
-            with Processes(Setup("", {}, timeout, sources=(file,)), 1) as survey:
-                games, own = survey.submit(_games_in, file, known)()
+            with Processes(Setup("", {}, timeout), 1) as survey:
+                games, own = survey.submit(_games_in, replace(file, at_home=True), known)()
         except PlayerLost as lost:
             yield Finding(file.name, fault=lost.fault)
             continue
@@ -62,7 +63,7 @@ def check(
             yield Finding(f"the game {game}", fault=fault)
             games = [one for one in games if one != game or not fault]
         for game in games:
-            yield from _check_strategies(file, game=game, timeout=timeout, plugins=loaded)
+            yield from check_entry({"from": file.path}, game=game, timeout=timeout, plugins=loaded)
 
 
 def _fault_of_game(stage: Stage) -> Fault | None:
@@ -87,12 +88,16 @@ def _games_in(stage: Stage, file: PluginFile, known: list[str]) -> tuple[list[st
                 raise PegboardError(f'{mark.name} is for "{mark.game}", and there is no such game.')
         games = [game for game in dict.fromkeys(known + own) if plugin.strategies(game)]
         if not games + own:
-            raise PegboardError("it has no strategy. Mark one with @pegboard.strategy(GAME).")
+            raise PegboardError(
+                "it has no strategy. Mark one with @pegboard.strategy(GAME), "
+                "or for a plain function give --game and --call."
+            )
     return games, own
 
 
-def _check_strategies(file: PluginFile, **keys: object) -> Iterator[Finding]:
-    keys["players"] = [{"from": file.path}]
+def check_entry(entry: object, **keys: object) -> Iterator[Finding]:
+    """A finding on each player that an item of `players` enters or leaves out."""
+    keys["players"] = [entry]
     entries = Entries(config := load_config(keys))
     if sum(one.name == SPARRING_PARTNER for one in entries.catalog.strategies(config.game)) == 1:
         entries = Entries(load_config(keys, against=[SPARRING_PARTNER]))
@@ -102,6 +107,9 @@ def _check_strategies(file: PluginFile, **keys: object) -> Iterator[Finding]:
             yield Finding(
                 one.player, config.game, fault=Fault(one.fault, one.message, "", one.traceback)
             )
+        for out in field.left_out:
+            if out.status == "skipped":
+                yield Finding(out.player, config.game, fault=Fault("load", out.reason))
         partners = [one for one in field.entrants.values() if one.in_against]
         for entrant in field.entrants.values():
             if entrant.in_players:
@@ -124,5 +132,6 @@ def _spar(session: Session, game: str, entrant: Entrant, partners: list[Entrant]
         games=sum(one.block.games for one in played),
         faults=sum(int(np.count_nonzero(one.columns["fault_seat"])) for one in played),
         games_a_second=played[0].block.games / played[0].seconds,
+        notes=entrant.notes,
         fault=next((row for one in played for row in one.faults), None),
     )

@@ -2,14 +2,26 @@
 
 import contextlib
 import os
+import re
+import shlex
 from collections.abc import Mapping
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ByteSize,
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
 
 from pegboard.errors import PegboardError, located, quoted, suggest, user_path
+from pegboard.execution.stage import DEFAULT_MEMORY
 from pegboard.plugins.specs import is_text
 from pegboard.tournament.toml import check_depth, read_toml
 
@@ -19,6 +31,14 @@ LONGEST_NAME = 200
 DEFAULT_GAMES = 10_000
 DEFAULT_TIMEOUT = 10.0
 MOST_DIGITS = 30
+
+GOES_WITH = {
+    "strategy": ("name", "sweep"),
+    "from": ("call",),
+    "submissions": ("call",),
+    "command": ("name",),
+}
+LEAST_MEMORY = 10**7
 
 ConfigSource = str | os.PathLike[str] | Mapping[str, Any]
 
@@ -49,6 +69,23 @@ def _path(value: Any) -> Any:
     return Path(value.strip().replace("\\", "/"))
 
 
+def _command(value: Any) -> Any:
+    words = shlex.split(value, posix=os.name == "posix") if isinstance(value, str) else value
+    if isinstance(words, list | tuple):
+        words = [os.fspath(one) if isinstance(one, os.PathLike) else one for one in words]
+        if not words or not all(isinstance(one, str) and "\0" not in one for one in words):
+            raise ValueError('should be a list of words, like ["node", "bot.js"]')
+    return words
+
+
+def _memory(value: Any) -> int:
+    with contextlib.suppress(ValidationError):
+        text = re.sub(r"(?i)^([\d.]+\s*[mg])$", r"\1b", str(value).strip())
+        if (size := int(TypeAdapter(ByteSize).validate_python(text))) >= LEAST_MEMORY:
+            return size
+    raise ValueError('should be a size of 10 MB or more, like "500 MB" or "2 GB"')
+
+
 def _name(value: Any) -> Any:
     if isinstance(value, str) and not (is_text(value) and 0 < len(value.strip()) <= LONGEST_NAME):
         raise ValueError(f"should be text of 1 to {LONGEST_NAME} characters")
@@ -67,6 +104,9 @@ class Entry(BaseModel):
     strategy: Any = None
     sweep: dict[str, Any] | None = None
     source: Annotated[Path | None, BeforeValidator(_path), Field(alias="from")] = None
+    submissions: Annotated[Path | None, BeforeValidator(_path)] = None
+    call: str | None = None
+    command: Annotated[list[str] | None, BeforeValidator(_command)] = None
 
     @model_validator(mode="before")
     @classmethod
@@ -75,10 +115,18 @@ class Entry(BaseModel):
 
     @model_validator(mode="after")
     def _one_kind(self) -> "Entry":
-        if self.source is None and self.strategy is None:
-            raise ValueError('needs a "strategy", or a "from"')
-        if self.source is not None and (self.strategy, self.name, self.sweep) != (None,) * 3:
-            raise ValueError('"from" goes alone: it enters and names every strategy that it finds')
+        kinds = {"strategy": self.strategy, "from": self.source}
+        kinds |= {"submissions": self.submissions, "command": self.command}
+        given = [key for key, value in kinds.items() if value is not None]
+        if not given:
+            raise ValueError('needs a "strategy", a "from", "submissions" or a "command"')
+        others = {"name": self.name, "sweep": self.sweep, "call": self.call}
+        keys = [*given[1:], *(key for key, value in others.items() if value is not None)]
+        if stray := [key for key in keys if key not in GOES_WITH[given[0]]]:
+            allowed = " and ".join(map(quoted, GOES_WITH[given[0]]))
+            raise ValueError(
+                f'"{stray[0]}" does not go with "{given[0]}", which takes only {allowed}'
+            )
         return self
 
 
@@ -96,6 +144,9 @@ class Config(BaseModel):
     series: Annotated[Whole, Field(ge=1, le=LONGEST_SERIES)] = 1
     timeout: Annotated[float, Field(gt=0, allow_inf_nan=False, strict=True)] = DEFAULT_TIMEOUT
     on_fault: Annotated[Literal["forfeit", "stop"], BeforeValidator(_word)] = "forfeit"
+    budget: Annotated[float | None, Field(gt=0, allow_inf_nan=False, strict=True)] = None
+    memory: Annotated[int, BeforeValidator(_memory)] = DEFAULT_MEMORY
+    isolate: Annotated[bool, Field(strict=True)] = False
     rules: dict[str, Any] = {}
 
     _file: Path | None = None

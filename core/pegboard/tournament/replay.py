@@ -6,22 +6,20 @@ from pathlib import Path
 
 from pegboard.errors import PegboardError, located, quoted, suggest
 from pegboard.execution.blocks import fault_rows
-from pegboard.execution.session import InProcess
-from pegboard.execution.stage import PlayerLost, Setup, Source, Stage
-from pegboard.gamekit.game import Game
+from pegboard.execution.process import PlayerLost
+from pegboard.execution.session import InProcess, Processes
+from pegboard.execution.stage import Setup, Source, Stage
 from pegboard.gamekit.heat import Event
-from pegboard.gamekit.outcome import Columns
+from pegboard.gamekit.outcome import Columns, blaming_game
 from pegboard.gamekit.seating import Seating
-from pegboard.plugins.catalog import OBJECTS
-from pegboard.plugins.files import PluginFile, plugin_files
+from pegboard.plugins.files import PluginFile
 from pegboard.plugins.lookup import plugin_sources
 from pegboard.plugins.parcels import Parcel
-from pegboard.plugins.specs import parse_spec
+from pegboard.plugins.roster import Roster
 from pegboard.results.blocks import FaultRow
-from pegboard.results.entrant import Entrant, FileRecord
+from pegboard.results.entrant import Entrant
 from pegboard.results.manifest import Manifest, RunConfig
 from pegboard.results.shards import Shard
-from pegboard.tournament.entries import with_spec
 
 Cast = tuple[Setup, Mapping[str, Entrant]]
 """A setup, and entrants by name."""
@@ -31,10 +29,11 @@ Cast = tuple[Setup, Mapping[str, Entrant]]
 class Replay:
     """A game played again."""
 
-    game: Game
     events: list[Event]
     row: dict[str, int]
     fault: FaultRow | None
+    story: list[str]
+    """The game's own telling of it."""
 
 
 def replay(
@@ -43,9 +42,12 @@ def replay(
     """Play the game, and check that it ends as `stored` says."""
     setup, entrants = cast
     try:
-        again = InProcess(setup).submit(_play, config, [entrants[one] for one in names], trial)()
+        seated = [entrants[one] for one in names]
+        apart = any(one.isolated and not one.command for one in seated)
+        with Processes(setup, 1) if apart else InProcess(setup, quiet=True) as session:
+            again = session.submit(_play, config, seated, trial)()
     except PlayerLost as lost:
-        raise PegboardError(f"a player no longer loads: {lost.fault.message}") from None
+        raise PegboardError(f"a player can no longer play: {lost.fault.message}") from None
     if again.row != stored:
         key = next(key for key in stored if again.row[key] != stored[key])
         raise PegboardError(
@@ -59,9 +61,11 @@ def replay(
 def _play(stage: Stage, config: RunConfig, entrants: list[Entrant], trial: int) -> Replay:
     trials, events = range(trial - trial % config.series, trial + 1), list[Event]()
     seating = Seating(stage.game, config.seed, stage.seats(entrants), trials, config.series)
-    seating.described, seating.events, seating.apart = len(trials), events, True
+    seating.events, seating.apart = events, True
     fault = next((row for row in fault_rows(seating.play()) if row.trial == trial), None)
-    return Replay(stage.game, events, _row(seating.columns, -1), fault)
+    with blaming_game(type(stage.game), "its `narrate`"):
+        story = list(map(str, stage.game.narrate(events, (entrants[0].name, entrants[1].name))))
+    return Replay(events, _row(seating.columns, -1), fault, story)
 
 
 def _row(columns: Columns, index: int) -> dict[str, int]:
@@ -97,53 +101,17 @@ def recorded_cast(
     """Find two players' strategies again: among `plugins`, or where the manifest says they were."""
     given = plugin_sources(plugins)
     moved = {one.name: one for one in given if isinstance(one, PluginFile)}
-    config, sources, entrants = manifest.config, list[Source](), {}
-    for number, record in enumerate(config.players, start=1):
-        if record.name in names:
-            with located(record.name):
-                entrants[record.name] = _entrant(number, record, sources, folder, moved)
-    entered = {one.plugin for one in config.players if one.file}
-    files = {file.name: file for one in config.plugins if (file := _find(one, folder))}
-    files |= {name: file for name, file in moved.items() if name in files or name not in entered}
+    roster, config = Roster(folder, manifest.config), manifest.config
     objects = [Parcel(one) for one in given if not isinstance(one, PluginFile)]
-    found: tuple[Source, ...] = (*files.values(), *objects)
-    missing = {
-        Path(one.path).stem: one for one in config.plugins if Path(one.path).stem not in files
-    }
-    for record in config.players:
-        if record.name in names and not record.file and record.plugin in missing:
-            raise _gone(missing[record.plugin])
-        if record.name in names and record.plugin == OBJECTS and not objects:
-            raise PegboardError(
-                f"{record.name} was a Python object, which the folder does not hold. "
-                "Pass it, marked with @pegboard.strategy, as replay(..., plugins=[it])."
-            )
-    setup = Setup(config.game, config.rules, config.timeout, found)
-    return replace(setup, sources=tuple(sources)), entrants
-
-
-def _entrant(
-    number: int,
-    record: Entrant,
-    sources: list[Source],
-    folder: Path,
-    moved: Mapping[str, PluginFile],
-) -> Entrant:
-    spec = replace(parse_spec(record.spec.removeprefix(f"{record.plugin}:")), plugin=record.plugin)
-    entrant = replace(with_spec(record, spec), number=number)
-    if record.file is None:
-        return entrant
-    file = moved.get(record.plugin) or _find(record.file, folder)
-    if file is None:
-        raise _gone(record.file)
-    sources.append(file)
-    return replace(entrant, source=len(sources) - 1)
-
-
-def _find(record: FileRecord, folder: Path) -> PluginFile | None:
-    places = (folder / record.relative, Path(record.path))
-    return next((plugin_files(place)[0] for place in places if place.is_file()), None)
-
-
-def _gone(record: FileRecord) -> PegboardError:
-    return PegboardError(f"{record.path} is no longer there. Say where it is with --plugin.")
+    sources, entrants = list[Source](), {}
+    for number, name in enumerate(names, start=1):
+        with located(name):
+            entrant, source = roster.find(name, moved, bool(objects))
+        entrants[name] = replace(entrant, number=number, source=len(sources) if source else None)
+        sources += [source] if source else []
+    entered = {one.plugin for one in config.players if one.file}
+    files = roster.plugins()
+    files |= {name: file for name, file in moved.items() if name in files or name not in entered}
+    plugins = (*files.values(), *objects)
+    setup = Setup(config.game, config.rules, config.timeout, plugins, tuple(sources))
+    return replace(setup, has_entrants=any(one.isolated for one in entrants.values())), entrants

@@ -2,15 +2,16 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pegboard.errors import PegboardError, StrategyFault
 from pegboard.execution.blocks import play_blocks
+from pegboard.execution.process import PlayerLost
 from pegboard.execution.session import Session
-from pegboard.execution.stage import PlayerLost
+from pegboard.gamekit.faults import Fault
 from pegboard.plugins.files import PluginFile
 from pegboard.progress import progress_bar
 from pegboard.results.blocks import Block, FaultRow, Gaps, Played
@@ -28,10 +29,11 @@ from pegboard.results.shards import SET_ASIDE, shards_in
 from pegboard.results.store import Store
 from pegboard.results.tables import fault_details
 from pegboard.results.writer import UNUSABLE, Writer
-from pegboard.terminal import note
+from pegboard.terminal import MOST_NAMED, duration, note, some_of
 from pegboard.tournament.audit import Audit
 from pegboard.tournament.entries import Entries
-from pegboard.tournament.field import Field
+from pegboard.tournament.field import Field, over_budget
+from pegboard.tournament.meter import Meter
 from pegboard.tournament.schedule import Schedule
 
 Enough = Callable[[Played], bool]
@@ -46,7 +48,6 @@ class Tournament:
     ) -> None:
         self._config, self._session, self._store = entries.config, session, store
         self._progress = progress
-        self._forfeiters: set[str] = set()
         self.manifest: Manifest = _new_manifest(entries, store.path)
         earlier = read_manifest(store) if store.stamp(MANIFEST) else None
         known = []
@@ -56,7 +57,11 @@ class Tournament:
         self.field = Field(entries, session.local, known, progress)
         if not self.field.pairings() and not self.field.withdrawn:
             where = self._config.at("players")
-            raise PegboardError(f"{where}: a tournament needs at least two players. Add another.")
+            left_out = [f"\n  {one.source}: {one.reason}" for one in self.field.left_out]
+            raise PegboardError(
+                f"{where}: a tournament needs at least two players. Add another."
+                + "".join([" These could not be entered:", *left_out[:MOST_NAMED]] * bool(left_out))
+            )
         self._names = {one.number: name for name, one in self.field.entrants.items()}
         if self._config.games != self.manifest.config.games:
             unit = "series" if self._config.series > 1 else "trials"
@@ -76,25 +81,48 @@ class Tournament:
         if self._config.on_fault == "stop":
             for shard in shards_in(self._store):
                 _stop_at(fault_details(shard))
-        pace = {name: one.seconds_a_game for name, one in self.field.entrants.items()}
-        config = self._config
-        schedule = Schedule(gaps, config.series, pace)
-        with self._bar(gaps) as bar:
+        config, field = self._config, self.field
+        schedule = Schedule(
+            gaps, config.series, {name: one.seconds_a_game for name, one in field.entrants.items()}
+        )
+        self._meter = Meter(field.games_of(), config.budget, self._session.cores)
+        self._tell_of_slow({} if enough else schedule.slow)
+        with self._bar(gaps, schedule) as bar:
             try:
                 for played in self._results(schedule, bar):
-                    schedule.measured(played.block, played.seconds)
-                    self._audit.hear(played)
-                    self._writer.add(played)
-                    bar.update(played.block.games)
-                    if config.on_fault == "stop":
-                        _stop_at(played.faults)
-                    self._tell_of_forfeits(played.faults)
-                    if enough and enough(played):
+                    self._take(played, schedule, bar)
+                    if enough and schedule.wanted(played.block) and enough(played):
                         self.manifest.config.games = 2 * played.block.stop
                         break
+                if enough and field.withdrawn:
+                    self.manifest.config.games = 0
             finally:
                 self._writer.save()
-                _record_field(self.manifest, self.field, self._store.path)
+                _record_field(self.manifest, field, self._store.path)
+
+    def _take(self, played: Played, schedule: Schedule, bar: Any) -> None:
+        schedule.measured(played.block, played.seconds)
+        self._meter.add(played)
+        self._audit.hear(played)
+        self._writer.add(played)
+        if played.faults or self.field.withdrawn:
+            faulty = self._meter.forfeiters | {one.player for one in self.field.withdrawn}
+            bar.set_postfix_str(f"{len(faulty):,} with faults", refresh=False)
+        bar.update(played.block.games)
+        if self._config.on_fault == "stop":
+            _stop_at(played.faults)
+        for name, needed in self._meter.over_budget(played):
+            self._withdraw(name, over_budget(needed, self._config.budget or 0), schedule, bar)
+
+    def _tell_of_slow(self, slow: Mapping[str, float]) -> None:
+        if not slow:
+            return
+        costs = [
+            f"{name} ({duration(slow[name] / self._session.cores)})"
+            for name in reversed(list(slow))
+        ]
+        way_out = " `budget` in the config would withdraw such players." * (not self._config.budget)
+        note(f"Slow, and so playing last: {some_of(costs)}.{way_out * bool(self._store.path)}")
 
     def _resume(self) -> Gaps:
         """Keep the stored games that are provably current, and say what became of the others."""
@@ -121,19 +149,13 @@ class Tournament:
         _record_field(self.manifest, self.field, self._store.path)
         return self._writer.settle(self.field.pairings(), is_current)
 
-    def _tell_of_forfeits(self, faults: list[FaultRow]) -> None:
-        """Each player's first, at once: a bug would otherwise pass for weak play."""
-        for row in faults:
-            if row.player not in self._forfeiters:
-                self._forfeiters.add(row.player)
-                note(f"First forfeit: {row.player}: {row.message}")
-
     def _total(self) -> int:
         return len(self.field.pairings()) * self.manifest.config.games
 
-    def _bar(self, gaps: Gaps) -> Any:
+    def _bar(self, gaps: Gaps, schedule: Schedule) -> Any:
         return progress_bar(
             self._progress,
+            lambda: self._meter.seconds_for(schedule.seconds_left, schedule.games_left),
             desc=self.manifest.config.game,
             total=self._total(),
             initial=self._total() - gaps.games,
@@ -155,24 +177,26 @@ class Tournament:
             try:
                 results = wait()
             except PlayerLost as lost:
-                self._withdraw(lost, schedule, bar)
+                self._withdraw(self._names[lost.number], lost.fault, schedule, bar)
                 waiting.appendleft(self._submit(list(filter(schedule.wanted, blocks))))
             else:
                 yield from (played for played in results if schedule.wanted(played.block))
 
     def _submit(self, blocks: list[Block]) -> Waiting:
-        entrants, config = self.field.entrants, self._config
+        config, entrants = self._config, {}
+        for name in {name for block in blocks for name in block.pairing}:
+            entrant, below = self.field.entrants[name], self._meter.described_below(name)
+            entrants[name] = entrant if below is None else replace(entrant, described_below=below)
         work = [(one, entrants[one.first], entrants[one.second]) for one in blocks]
         players = {entrant.number for _, *pair in work for entrant in pair}
         task = play_blocks, config.seed, config.series, work
         return blocks, self._session.submit(*task, players=players)
 
-    def _withdraw(self, lost: PlayerLost, schedule: Schedule, bar: Any) -> None:
-        name = self._names[lost.number]
+    def _withdraw(self, name: str, fault: Fault, schedule: Schedule, bar: Any) -> None:
         if name in self.field.entrants:
             schedule.drop(name)
             try:
-                self.field.withdraw(name, lost.fault)
+                self.field.withdraw(self.field.entrants[name], fault)
             finally:
                 gaps = self._settle(lambda player, _: player != name).gaps
             bar.total, bar.n = self._total(), self._total() - gaps.games
@@ -190,7 +214,8 @@ def _stop_at(faults: list[FaultRow]) -> None:
 def _new_manifest(entries: Entries, folder: Path | None) -> Manifest:
     """The manifest of a run whose field is not yet known."""
     config, game = entries.config, entries.game
-    files = [one for one in entries.setup.plugins if isinstance(one, PluginFile)]
+    plugins = (getattr(one, "file", one) for one in entries.setup.plugins)
+    files = [one for one in plugins if isinstance(one, PluginFile)]
     resolved = RunConfig(
         game=game.name,
         rules=game.settings(),
@@ -222,7 +247,7 @@ def _record_field(manifest: Manifest, field: Field, folder: Path | None) -> None
     ]
     manifest.config.against = [name for name, one in field.entrants.items() if one.in_against]
     manifest.fingerprints = {name: field.fingerprints[name].digest for name in field.entrants}
-    manifest.withdrawn = list(field.withdrawn)
+    manifest.withdrawn, manifest.left_out = list(field.withdrawn), list(field.left_out)
 
 
 def _file_record(file: Path, folder: Path | None) -> FileRecord:

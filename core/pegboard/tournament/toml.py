@@ -17,7 +17,8 @@ MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 PATH_VALUE = re.compile(
-    r"""(?:^|[{,])[ \t]*(?:plugins|from)[ \t]*=\s*(?:\[(?:"[^"\n]*"|[^\]"])*\]|"[^"\n]*")""",
+    r"""(?:^|[{,])[ \t]*(?:plugins|from|submissions|command)[ \t]*=\s*"""
+    r"""(?:\[(?:"[^"\n]*"|[^\]"])*\]|"[^"\n]*")""",
     re.MULTILINE,
 )
 SEPARATOR = re.compile(r"\\\\|\\(?!u[0-9a-fA-F]{4})")

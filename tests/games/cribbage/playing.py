@@ -9,7 +9,7 @@ import pytest
 import pegboard
 from pegboard.gamekit import Heat
 from pegboard.gamekit.outcome import checked_columns
-from pegboard.gamekit.seat import Seat
+from pegboard.gamekit.seat import LocalSeat
 from pegboard.games.cribbage import BatchStrategy
 from pegboard.games.cribbage.game import Cribbage
 
@@ -25,7 +25,7 @@ def reference(name):
 
 def seats_for(first, second):
     players = [pegboard.player(each, game="cribbage") for each in (first, second)]
-    return tuple(Seat(player, Cribbage().prepare(player)) for player in players)
+    return tuple(LocalSeat(player, Cribbage().prepare(player)) for player in players)
 
 
 def play(first, second, trials, *, goal=121, seats=None, **options):

@@ -20,7 +20,8 @@ ATTRIBUTES = [name for name in dir(View) if not name.startswith("_") and name !=
 
 
 def seen(view):
-    return {name: getattr(view, name) for name in ATTRIBUTES}
+    found = {name: getattr(view, name) for name in ATTRIBUTES}
+    return found | {"to_dict": view.to_dict() | {"seed": None}}
 
 
 def views_of_games(games):

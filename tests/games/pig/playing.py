@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 import pegboard
 from pegboard.gamekit import Heat, Prepared
 from pegboard.gamekit.outcome import checked_columns
-from pegboard.gamekit.seat import Seat
+from pegboard.gamekit.seat import LocalSeat, Seat
 from pegboard.games.pig.game import Pig
 
 
 def seat(game, player, tabulated=True):
     found = pegboard.player(player, game="pig")
     found = replace(found, number=1)
-    return Seat(found, game.prepare(found) if tabulated else Prepared())
+    return LocalSeat(found, game.prepare(found) if tabulated else Prepared())
 
 
 def forfeits(heat):

@@ -171,7 +171,7 @@ def _games(findings: Findings) -> list[Part]:
 def fault_parts(findings: Findings) -> list[Part]:
     """Each player's first fault."""
     parts: list[Part] = []
-    for heading, details, game in first_faults(findings.faults, findings.standings):
+    for heading, details, game, *_ in first_faults(findings.faults, findings.standings):
         parts.append(Paragraph(heading))
         if game and findings.path is not None:
             parts.append(Verbatim(replay_command("DIR", *game)))

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from pegboard.commandkit import plugin_option
+from pegboard.commandkit import player_options, using_plugins
 
 ADVICE_OPTIONS = (
     click.option("--dealer", "is_dealer", is_flag=True, help="You deal. Otherwise you are pone."),
@@ -17,7 +17,7 @@ ADVICE_OPTIONS = (
     click.option(
         "--strategy", default="principles", show_default=True, metavar="SPEC", help="Whom to ask."
     ),
-    plugin_option,
+    player_options,
 )
 
 
@@ -86,7 +86,8 @@ def _print_advice(view: Any, strategy: str, plugins: tuple[Path, ...]) -> None:
     from pegboard.games.cribbage.advice.ranking import advise
 
     try:
-        ranking = advise(view, strategy, plugins=plugins)
+        with using_plugins(plugins):
+            ranking = advise(view, strategy)
     except PegboardError:
         raise
     except Exception as error:

@@ -44,6 +44,22 @@ class Strategy:
         """Return one card of view.legal."""
         return max(view.legal, key=lambda card: cribbage.score_play([*view.pile, card]))
 '''
+JAVASCRIPT = """\
+// Cards are text, like "5H" or "TS". The view has hand, legal, pile, count, starter, is_dealer,
+// score, opponent_score, history and more.
+const rank = (card) => "A23456789TJQK".indexOf(card[0]) + 1;
+const value = (card) => Math.min(rank(card), 10);
+
+// Return two cards of view.hand. This throws the highest two.
+function discard(view) {
+  return [...view.hand].sort((a, b) => rank(b) - rank(a)).slice(0, 2);
+}
+
+// Return one card of view.legal. This makes 15 or 31 if it can.
+function play(view) {
+  return view.legal.find((card) => [15, 31].includes(view.count + value(card))) ?? view.legal[0];
+}
+"""
 
 
 @dataclass(frozen=True)
@@ -54,6 +70,7 @@ class Cribbage(Game):
     methods = ("discard", "play")
     columns = (*(f"{source}_{seat}" for source in SOURCES_OF_POINTS for seat in (1, 2)), "skunk")
     template = TEMPLATE
+    javascript = JAVASCRIPT
 
     goal: int = USUAL_GOAL
 

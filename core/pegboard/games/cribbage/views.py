@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pegboard.gamekit import Sitting
+from pegboard.gamekit import Sitting, as_json
 from pegboard.games.cribbage.cards import DEALT, DECK, GO, KEPT, NO_CARD, THROWN, Card, cards_of
 
 Rows = NDArray[Any]
@@ -126,6 +126,18 @@ class View:
     def rng(self) -> np.random.Generator:
         """The seat's own generator for this game."""
         return self._sitting.rng
+
+    def to_dict(self) -> dict[str, Any]:
+        """The view as JSON holds it: cards as text, and a `seed` for the game in place of `rng`."""
+        names = (
+            *SHOWN_ALWAYS,
+            *SHOWN_IN_THE_PLAY,
+            "opponent_said_go",
+            "history",
+            "previous_history",
+        )
+        known = {name: getattr(self, name) for name in (*names, *["won"] * (self._won is not None))}
+        return {**as_json(known), "seed": self._sitting.seed}
 
     def _moves(self, name: str) -> tuple[Move, ...]:
         turns = zip(self._row[f"{name}_mine"].tolist(), self._row[name].tolist(), strict=True)

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from pegboard import PegboardError
-from pegboard.commandkit import plugin_option, using_plugins
+from pegboard.commandkit import player_options, recorded_rules, using_plugins
 
 RULE_OPTIONS = {
     "variant": (str, "pig, up-to-101 or evil-three.  [default: pig]"),
@@ -27,9 +27,11 @@ def with_rules(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def gathered(**options: Any) -> None:
         rules = {name: options.pop(name) for name in RULE_OPTIONS}
-        command(rules={name: rule for name, rule in rules.items() if rule is not None}, **options)
+        rules = {name: rule for name, rule in rules.items() if rule is not None}
+        game, recorded = recorded_rules(options["plugins"])
+        command(rules=rules or (recorded if game == "pig" else {}), **options)
 
-    decorated = plugin_option(gathered)
+    decorated = player_options(gathered)
     for name, (kind, text) in reversed(RULE_OPTIONS.items()):
         metavar = "N" if kind is int else "NAME"
         decorated = click.option(f"--{name}", type=kind, metavar=metavar, help=text)(decorated)

@@ -29,6 +29,13 @@ def $name(view, limit=20):
         return view.turn_total < limit + 5
     return view.turn_total < limit
 '''
+JAVASCRIPT = """\
+// The view has score, opponent_score, lead, turn_total, goal, rules and a seed for the game.
+// Return true to roll, false to hold, or a chance of rolling such as 0.3.
+function roll(view) {
+  return view.turn_total < (view.score < view.opponent_score ? 25 : 20);
+}
+"""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -38,6 +45,7 @@ class Pig(Game):
     name: ClassVar[str] = "pig"
     methods: ClassVar[tuple[str, ...]] = ("roll",)
     template: ClassVar[str] = TEMPLATE
+    javascript: ClassVar[str] = JAVASCRIPT
 
     variant: str = "pig"
     goal: int | None = None
@@ -84,7 +92,15 @@ class Pig(Game):
             if found.reads_scores:
                 note += " Reading view.lead in place of both scores makes a smaller one."
         return Prepared(
-            found.table, "tabulated", found.digest, note, TABULATED_LANES, stateful=False
+            found.table,
+            "tabulated",
+            found.digest,
+            note,
+            TABULATED_LANES,
+            stateful=False,
+            failures={
+                code: dataclasses.replace(one, view="") for code, one in found.failures.items()
+            },
         )
 
     def play_heat(self, heat: Heat) -> Outcome:

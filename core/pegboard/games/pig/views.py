@@ -1,6 +1,7 @@
 """What a Pig strategy is shown, and what it may answer."""
 
 import functools
+import json
 import reprlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,16 @@ from pegboard.games.pig.rules import Rules
 ROW_LENGTH = 6
 LANE, TURN, SCORE, OPPONENT_SCORE, TURN_TOTAL, LOGGED = range(ROW_LENGTH)
 """The places in a row, which describes a game that waits for an answer."""
+FIELDS = (
+    "score",
+    "opponent_score",
+    "turn_total",
+    "lead",
+    "goal",
+    "turns_left",
+    "opponent_turns_left",
+)
+WORDS = {"roll": 1.0, "hold": 0.0}
 
 
 @dataclass
@@ -37,6 +48,26 @@ class Rolls(Questions):
     def last_views(self, sittings: Iterable[Sitting], won: Sequence[bool | None]) -> Iterator[Any]:
         return Positions(self, self.rows.T.tolist(), sittings, won).views(FinalView)
 
+    def as_json(self, sittings: Iterable[Sitting]) -> str:
+        """The same as from `to_dict`, but several times as fast."""
+        _, turn, score, opponent, total, _ = self.rows.T
+        seeds = [one.seed for one in sittings]
+        varying = {"score": score, "opponent_score": opponent, "lead": score - opponent}
+        varying |= {"turn_total": total, "seed": seeds}
+        if rounds := self.rules.rounds:
+            varying |= {
+                "turns_left": rounds - turn // 2,
+                "opponent_turns_left": rounds - (turn + 1) // 2,
+            }
+        first = next(self[:1].views([Sitting(0)])).to_dict()
+        form = json.dumps(
+            dict.fromkeys(varying, "%d")
+            | {key: one for key, one in first.items() if key not in varying},
+            separators=(",", ":"),
+        ).replace('"%d"', "%d")
+        numbers = np.column_stack(list(varying.values())).ravel().tolist()
+        return f"[{','.join([form] * len(seeds))}]" % tuple(numbers)
+
     def __getstate__(self) -> dict[str, Any]:
         """Only the part of the log that these lanes have written travels."""
         if self.log is None:
@@ -48,9 +79,11 @@ class Rolls(Questions):
     def read(self, answer: Any, view: Any) -> float:
         if isinstance(answer, float | int | np.bool_ | Real) and 0 <= cast(float, answer) <= 1:
             return abs(float(answer))  # -0.0 would give the same moves another digest
+        if isinstance(answer, str) and answer.strip().casefold() in WORDS:
+            return WORDS[answer.strip().casefold()]
         hint = " Is a `return` missing?" if answer is None else ""
         raise IllegalMove(
-            f"answered {reprlib.repr(answer)}, which is not True (roll), False (hold) "
+            f"answered {reprlib.repr(answer)}, which is not True or 'roll', False or 'hold', "
             f"or a chance of rolling from 0 to 1.{hint}"
         )
 
@@ -152,6 +185,11 @@ class View:
         history: History = sitting.notes or History(rolls.seat, rolls.rules.bust)
         sitting.notes = history
         return history.turns(rolls.log[self._in.lanes[place]], self._in.logged[place])
+
+    def to_dict(self) -> dict[str, Any]:
+        """The view as JSON holds it, less `history`, with the game's `seed` in place of `rng`."""
+        fields = {name: getattr(self, name) for name in (*FIELDS, *self._shown())}
+        return fields | {"rules": self.rules._asdict(), "seed": self._sitting.seed}
 
     def _shown(self) -> tuple[str, ...]:
         ending = ("goal",) if self.goal else ("turns_left", "opponent_turns_left")

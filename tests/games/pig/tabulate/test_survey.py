@@ -116,7 +116,7 @@ def test_a_table_that_runs_out_of_positions_still_plays_the_same(monkeypatch):
         (lambda: 1 / 0, "exception", "ZeroDivisionError"),
         (sys.exit, "exit", "SystemExit"),
         (lambda: None, "illegal", "Is a `return` missing?"),
-        (lambda: "roll", "illegal", "answered 'roll'"),
+        (lambda: "fold", "illegal", "answered 'fold'"),
         (lambda: "1", "illegal", "answered '1'"),
         (lambda: math.nan, "illegal", "answered nan"),
         (lambda: 1.5, "illegal", "answered 1.5"),

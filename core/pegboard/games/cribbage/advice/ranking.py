@@ -49,9 +49,9 @@ def advise(
         )
     player = pegboard.player(strategy, game="cribbage", plugins=list(plugins))
     method = "discard" if len(view.hand) == DEALT else "play"
-    choice = _choice(player.instance, method, view)
+    choice = player.call(_choice, player.instance, method, view)
     adviser = getattr(player.instance, f"advise_{method}", None)
-    advice: Advice = adviser(view) if adviser else Advice([choice])
+    advice: Advice = player.call(adviser, view) if adviser else Advice([choice])
     options = [[option] if isinstance(option, Card) else option for option in advice.options]
     table = {method: [spell(sorted(option)) for option in options]}
     if method == "discard":

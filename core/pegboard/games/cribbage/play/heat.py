@@ -41,10 +41,13 @@ def _decide(heat: Heat, states: States, seat: int, phase: Phase) -> bool:
         return False
     questions = QUESTIONS[method](method, lanes, observe(states, lanes, seat))
     answers = np.asarray(heat.ask(seat, questions), np.int64)
-    for place in answer_all(states, lanes, answers).tolist():
-        states["phase"][lanes[place]] = Phase.OVER
-        if lanes[place] not in heat.faults:
-            heat.refuse(seat, questions, place, questions.refusal_of_codes(answers[place].tolist()))
+    illegal = answer_all(states, lanes, answers).tolist()
+    if illegal:
+        states["phase"][lanes[illegal]] = Phase.OVER
+        new = (place for place in illegal if lanes[place] not in heat.faults)
+        heat.refuse(
+            seat, questions, {at: questions.refusal_of_codes(answers[at].tolist()) for at in new}
+        )
     return True
 
 

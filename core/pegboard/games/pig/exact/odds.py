@@ -36,7 +36,7 @@ def table_of(spec: object, rules: Rules) -> Tabulation:
     """The table of a spec or an object, with a warning if it forfeits anywhere."""
     player = pegboard.player(spec, game="pig")
     found = tabulated(player, rules)
-    if fault := found.failure:
+    if fault := next(iter(found.failures.values()), None):
         note(
             f"Warning: {player.name} forfeits at some positions, which count as losses. "
             f"The first is {fault.view}: {fault.message}"

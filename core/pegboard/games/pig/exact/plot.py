@@ -57,7 +57,7 @@ def plot(player: Player, rules: Rules, opponent_score: int | None, turn: int | N
         else:
             _plot_by_rounds(probe, 2 * (rules.rounds or 0), turn, boundary, section)
     kinds = {"rolls": ROLLS, "holds": HOLDS, "never holds": NEVER_HOLDS, "cannot come up": "white"}
-    kinds |= {"forfeits": FORFEITS} if probe.failure else {}
+    kinds |= {"forfeits": FORFEITS} if probe.failures else {}
     patches = [
         Patch(facecolor=colour, edgecolor="grey", label=label) for label, colour in kinds.items()
     ]

@@ -12,6 +12,7 @@ from pegboard.gamekit import DRAW
 from pegboard.games.pig.play.dice import BUSTS
 from pegboard.games.pig.play.history import HELD
 from pegboard.games.pig.tabulate.table import (
+    ASK,
     HOLD,
     NO_GOAL,
     ROLL,
@@ -36,7 +37,6 @@ GAME = np.dtype(
     ],
     align=True,
 )
-NO_MOVE = -1.0
 KEYS_PER_TURN = 2**32
 ALL_BITS = np.uint64(2**64 - 1)
 TOP_BIT = 63
@@ -138,8 +138,8 @@ def _winner(rules: KernelRules, game: Any) -> int:
 
 
 @kernel(inline="always")
-def _play(rules: KernelRules, dice: Any, game: Any, tables: Any, move: float, log: Any) -> bool:
-    """Make `move` and play on. Returns whether the game now waits for an answer."""
+def _play(rules: KernelRules, dice: Any, game: Any, tables: Any, move: float, log: Any) -> float:
+    """Make `move` and play on. Returns the table's code where it waits, or HOLD at the end."""
     seat = game.turn & 1
     at = Position(
         game.turn, game.scores[seat], game.scores[1 - seat], game.total, game.drawn, game.base
@@ -164,7 +164,7 @@ def _play(rules: KernelRules, dice: Any, game: Any, tables: Any, move: float, lo
     game.scores[seat], game.scores[1 - seat] = at.score, at.opponent
     game.turn, game.total, game.drawn, game.base = at.turn, at.total, at.drawn, at.base
     game.winner = _winner(rules, game)
-    return move < HOLD
+    return move
 
 
 @kernel(_nrt=False)  # counting references to the tables would cost more than the game
@@ -179,16 +179,17 @@ def advance(
 ) -> tuple[int, int, int]:
     """Make each lane's move, and play on until its game ends or waits for an answer.
 
-    A game begins with ROLL, and a move that is made becomes NO_MOVE. Returns how many
-    `questions` it wrote for each seat, and the room that the log needed.
+    A game begins with ROLL, and a move that is made becomes a code below HOLD. Returns how
+    many `questions` it wrote for each seat, and the room that the log needed.
     """
     for_first = for_second = logged = 0
     for lane in range(len(games)):
         game, move = games[lane], moves[lane]
-        if move == NO_MOVE:
+        if move < HOLD:
             continue
-        moves[lane] = NO_MOVE
-        if _play(rules, dice, game, tables, move, log[lane]):
+        code = _play(rules, dice, game, tables, move, log[lane])
+        moves[lane] = min(code, ASK)
+        if code < HOLD:
             seat = game.turn & 1
             question = questions[seat, for_second if seat else for_first]
             question[LANE], question[TURN] = lane, game.turn

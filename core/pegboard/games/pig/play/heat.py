@@ -59,4 +59,15 @@ def _play(rules: Rules, heat: Heat, games: NDArray[Any]) -> NDArray[np.uint8]:
             if count:
                 rows, seen = questions[seat, :count], log if heat.prepared[seat].stateful else None
                 rolls = Rolls("roll", rows[:, LANE], rows, rules, seen, seat)
-                moves[rolls.lanes] = heat.ask(seat, rolls)
+                if heat.prepared[seat].failures:
+                    rolls = _forfeit_known_failures(heat, seat, rolls, moves[rolls.lanes])
+                if len(rolls.lanes):
+                    moves[rolls.lanes] = heat.ask(seat, rolls)
+
+
+def _forfeit_known_failures(heat: Heat, seat: int, rolls: Rolls, codes: NDArray[Any]) -> Rolls:
+    """Forfeit where the table knows how the player fails, and return the other questions."""
+    failures = heat.prepared[seat].failures
+    known = {place: failures[code] for place, code in enumerate(codes.tolist()) if code in failures}
+    heat.refuse(seat, rolls, known)
+    return rolls[~np.isin(codes, list(failures))]

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pegboard import Player
-from pegboard.gamekit import Fault, NotTabulated, Probe, Sitting
+from pegboard.gamekit import Fault, NotTabulated, Probe
 from pegboard.games.pig.rules import LARGEST_TABULATED_GOAL, Rules, horizon
 from pegboard.games.pig.tabulate.table import ASK, HOLD, ROLL, MoveTable, place
 from pegboard.games.pig.views import Positions, Rolls, View
@@ -58,8 +58,8 @@ class Tabulation:
     """Whether the two scores matter to the player, beyond their difference."""
     cut_short: bool
     """Whether the extent's number of positions ran out."""
-    failure: Fault | None
-    """The first fault, if the function has any."""
+    failures: dict[float, Fault]
+    """The function's faults, by their codes in the table."""
 
 
 class TurnProbe(Probe):
@@ -68,13 +68,12 @@ class TurnProbe(Probe):
     def __init__(self, player: Player, rules: Rules) -> None:
         self.rules, self._rolls = rules, Rolls("roll", (), (), rules)
         super().__init__(player, self._rolls, View, {*SCORES, *TURNS, "turn_total"})
-        self._sitting = Sitting(0)
         self._after_roll = sum(1 << face for face in rules.safe_faces)
 
     def asker(self, turn: int, score: int, opponent: int, end: int) -> Callable[[int], float]:
         """Gives the function's chance of rolling, or its failure, at a total short of `end`."""
         columns = [0] * end, [turn] * end, [score] * end, [opponent] * end, range(end), [0] * end
-        positions, kind = Positions(self._rolls, columns, [self._sitting] * end), self.view
+        positions, kind = Positions(self._rolls, columns, [self.sitting] * end), self.view
 
         def ask(total: int) -> Any:
             view = kind()
@@ -129,7 +128,7 @@ def tabulate(player: Player, rules: Rules, extent: Extent = FOR_PLAY) -> Tabulat
         digest=None if open_ended or survey.cut_short else _digest(table),
         reads_scores=bool(survey.axes & SCORES) and not table.by_lead,
         cut_short=survey.cut_short,
-        failure=probe.failure,
+        failures=probe.failures,
     )
 
 

@@ -1,0 +1,1 @@
+"""Entrants' own processes, which a worker starts and asks."""

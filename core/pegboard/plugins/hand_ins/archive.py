@@ -1,0 +1,79 @@
+"""Unpacking zips into a temporary folder, which they cannot leave or overfill."""
+
+import functools
+import os
+import re
+import tempfile
+import time
+import zipfile
+import zlib
+from contextlib import suppress
+from pathlib import Path
+
+from pegboard.errors import PegboardError, quoted
+
+MOST_BYTES, MOST_FILES = 500_000_000, 50_000
+"""For all that one `submissions` unpacks."""
+MOST_BYTES_A_HAND_IN = 100_000_000
+UTF8_NAME = 0x800
+CHUNK = 1 << 20
+
+
+@functools.cache
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="pegboard-hand-ins-", ignore_cleanup_errors=True)
+
+
+def new_folder() -> Path:
+    """An empty folder that lasts as long as this process."""
+    return Path(tempfile.mkdtemp(dir=_scratch().name)).resolve()
+
+
+class Unpacker:
+    """Keeps count over several zips."""
+
+    def __init__(self) -> None:
+        self._bytes, self._files = MOST_BYTES, MOST_FILES
+        self.refused: list[str] = []
+        """The members whose names lead outside their zip."""
+
+    def unpack(self, file: Path, into: Path, most: int = MOST_BYTES) -> Path:
+        """Write a zip's files under `into`, as plain files, and return it."""
+        try:
+            with zipfile.ZipFile(file) as archive:
+                members = [one for one in archive.infolist() if not one.is_dir()]
+                # zipfile reads no more of a member than the size that it states.
+                size = sum(one.file_size for one in members)
+                if size > min(most, self._bytes) or len(members) > self._files:
+                    raise PegboardError(
+                        f"{quoted(file.name)} is too large: a zip may unpack to {most:,} bytes, "
+                        f"and all together to {MOST_BYTES:,} bytes in {MOST_FILES:,} files."
+                    )
+                self._bytes, self._files = self._bytes - size, self._files - len(members)
+                for member in members:
+                    self._write(archive, member, into)
+        except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError) as error:
+            raise PegboardError(f"cannot unpack {quoted(file.name)}: {error}.") from None
+        return into
+
+    def _write(self, archive: zipfile.ZipFile, member: zipfile.ZipInfo, into: Path) -> None:
+        name = member.filename
+        if not member.flag_bits & UTF8_NAME:
+            with suppress(UnicodeError):  # macOS writes UTF-8 without saying so
+                name = name.encode("cp437").decode()
+        parts = re.split(r"[/\\]", name)
+        target = into.joinpath(*parts)
+        if (
+            ".." in parts
+            or not parts[0]
+            or re.match(r"\w:$", parts[0])
+            or into not in target.parents
+        ):
+            self.refused.append(name)
+            return
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with archive.open(member) as source, target.open("wb") as copy:
+            while chunk := source.read(CHUNK):
+                copy.write(chunk)
+        with suppress(OverflowError, ValueError):
+            os.utime(target, (time.mktime((*member.date_time, 0, 0, -1)),) * 2)
