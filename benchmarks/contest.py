@@ -13,7 +13,7 @@ from benchmarks.measuring import GIGABYTE, command, peak_memory, report, run_rat
 ROUNDS = 3
 # The game, the player, its plugin, the games, and the least share of the speed to keep.
 ISOLATED = (
-    ("pig", "tabulated", pig.PLUGIN, 30_000_000, 0.9),
+    ("pig", "tabulated", pig.PLUGIN, pig.TABULATED_GAMES, 0.9),
     ("pig", "Asked", pig.PLUGIN, 300_000, 0.6),
     ("cribbage", "Trivial", cribbage.PLUGIN, 30_000, 0.6),
 )

@@ -15,7 +15,7 @@ from pegboard.gamekit.faults import Fault
 from pegboard.gamekit.game import Prepared
 from pegboard.gamekit.outcome import Columns
 from pegboard.gamekit.player import Player, Strategy
-from pegboard.gamekit.seat import LocalSeat, Seat
+from pegboard.gamekit.seat import FAR_LANES, LocalSeat, Seat
 from pegboard.gamekit.seating import Seating
 from pegboard.plugins.arguments import check_player, parameters_of
 from pegboard.plugins.specs import literal
@@ -102,7 +102,7 @@ def inspect_entrant(
         kind = InvalidCombination if isinstance(error, InvalidCombination) else PegboardError
         return kind(str(error))
     notes = [
-        prepared.note or GLOBAL_NOTE * entrant.draws,
+        prepared.note or GLOBAL_NOTE * bool(entrant.draws),
         *entrant.notes,
         UNREPEATABLE_NOTE * (not entrant.repeatable),
     ]
@@ -182,7 +182,7 @@ def _most_lanes(stage: Stage, entrant: Entrant) -> int:
         finally:
             held = stage.at_home(entrant, _stop_tracing, traced)
         room = SHARE_OF_MEMORY * stage.setup.memory / max(held, 1)
-    return max(int(room), 1) if room < stage.prepared(entrant).lanes else 0
+    return max(int(room), 1) if room < max(stage.prepared(entrant).lanes, FAR_LANES) else 0
 
 
 def _start_tracing(stage: Stage, entrant: Entrant) -> int | None:
@@ -244,7 +244,7 @@ def _timed(stage: Stage, entrant: Entrant, size: int) -> tuple[Entrant, Seating]
         entrant,
         seconds_a_game=(time.perf_counter() - started - waited) / size,
         own_seconds_a_game=own / size,
-        draws=entrant.draws or games.apart or any(one.draws for one in seats),
+        draws=max(entrant.draws, games.apart, *(one.draws for one in seats)),
     )
     return timed, games
 

@@ -24,6 +24,7 @@ from pegboard.gamekit.faults import Fault
 from pegboard.runtime.pulse import ACTIVITY, NOBODY, PULSE_BYTES, WHO, Activity
 
 WORKER = "pegboard.execution.worker"
+PIPE_BYTES = 1 << 18
 POLL_SECONDS = 0.05
 POLLS_A_CENSUS = 10
 """How often a process's children are weighed too, since finding them is slow."""
@@ -111,6 +112,10 @@ class Process:
             raise
         self.requests: IO[bytes] = self.popen.stdin
         self.replies: IO[bytes] = self.popen.stdout
+        with contextlib.suppress(ImportError, AttributeError, OSError):  # only Linux can
+            import fcntl
+
+            fcntl.fcntl(self.requests, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
         self._system = psutil.Process(self.popen.pid)
         threading.Thread(target=self._watch, daemon=True).start()
 

@@ -172,8 +172,8 @@ class Stage:
                 self._seats[key] = self.new_seat(entrant, self.prepared(entrant), key[1])
             seats.append(seat := self._seats[key])
             seat.name, seat.described_below = entrant.name, entrant.described_below
-            seat.lanes = min(seat.prepared.lanes, entrant.lanes or seat.prepared.lanes)
-            seat.draws |= entrant.draws
+            seat.lanes = min(seat.most_lanes, entrant.lanes or seat.most_lanes)
+            seat.draws = max(seat.draws, entrant.draws)
         return seats
 
     def new_seat(self, entrant: Entrant, prepared: Prepared, twin: int) -> Seat:

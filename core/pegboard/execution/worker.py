@@ -5,6 +5,7 @@ An entrant's own process is one too, whose tasks come from a worker.
 
 import contextlib
 import functools
+import gc
 import io
 import mmap
 import os
@@ -82,6 +83,7 @@ def serve(parent: int, pulse_file: str) -> None:
         _warm_up()
         become = functools.partial(_become, stage)
         stage.pool.nursery = Nursery(become, hidden=[line.requests, line.replies])
+    gc.freeze()  # so that collections pass over all that is loaded
     line.output.take()  # the supervisor has loaded these plugins too, and shown what they print
     line.send(Reply(error=error))
     with contextlib.suppress(EOFError):

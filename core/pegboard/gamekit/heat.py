@@ -60,7 +60,7 @@ class Heat:
         *,
         after: Heat | None = None,
         events: list[Event] | None = None,
-        apart: bool = False,
+        apart: int = 0,
     ) -> None:
         """`after` is the series' last heat. For `apart`, see `Seat.begin`."""
         self._seed, self._trials, self._seats = seed, trials, seats
@@ -76,7 +76,7 @@ class Heat:
             for one in seats
         ]
         for seat, own, described in zip(seats, keys, self._described, strict=True):
-            seat.begin(own, after is not None, apart or seat.draws, described)
+            seat.begin(own, after is not None, max(apart, seat.draws), described)
 
     @cached_property
     def luck(self) -> NDArray[np.uint64]:

@@ -20,6 +20,8 @@ class Sitting:
     """What the views of one seat share during one game. `notes` is the game's own."""
 
     __slots__ = ("_generator", "_key", "by_chance", "notes")
+    DROPPED_BITS = 33
+    """Those of a key that its `seed` lacks."""
 
     def __init__(self, key: int) -> None:
         self._key = key
@@ -32,7 +34,7 @@ class Sitting:
     def seed(self) -> int:
         """What stands for `rng` in `view.to_dict()`. Any language can hold its 31 bits."""
         self.by_chance = True
-        return self._key >> 33
+        return self._key >> self.DROPPED_BITS
 
     @property
     def rng(self) -> np.random.Generator:
@@ -120,6 +122,8 @@ class Questions:
     """What stands for the move of a seat that has forfeited."""
     as_is: ClassVar[type | None] = None
     """A type of answer that is always a move, and need not be read."""
+    seldom_read: ClassVar[tuple[str, ...]] = ()
+    """Large arrays among the fields. They go to a player's process once it is seen to read one."""
 
     def views(self, sittings: Iterable[Sitting]) -> Iterator[Any]:
         """A view for each row."""
@@ -130,9 +134,11 @@ class Questions:
         known = (row | {"won": one} for row, one in zip(self._known(), won, strict=True))
         return map(View, sittings, known)
 
-    def as_json(self, sittings: Iterable[Sitting]) -> str:
-        """The views as a program is sent them."""
-        return json.dumps([view.to_dict() for view in self.views(sittings)], separators=(",", ":"))
+    def as_json(self, keys: NDArray[np.uint64], won: Sequence[bool | None] | None = None) -> str:
+        """The views as a program is sent them, given their sittings' keys."""
+        sittings = map(Sitting, keys.tolist())
+        views = self.views(sittings) if won is None else self.last_views(sittings, won)
+        return json.dumps([view.to_dict() for view in views], separators=(",", ":"))
 
     def read(self, answer: Any, view: Any) -> Any:
         """The move that an answer stands for, as plain numbers. Raises IllegalMove."""

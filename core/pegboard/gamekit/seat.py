@@ -15,11 +15,13 @@ from pegboard.gamekit.game import Prepared
 from pegboard.gamekit.memo import Memo
 from pegboard.gamekit.player import Player
 from pegboard.gamekit.questions import GAME_OVER, Batch, Questions, Sitting
-from pegboard.runtime.generators import Streams
+from pegboard.runtime.generators import Drawn, Streams
 from pegboard.runtime.pulse import BEAT, pulse, reraise_interrupt
 
 Faults = dict[int, Fault]
 """By lane."""
+FAR_LANES = 4_096
+"""For a seat in another process, where each message costs as much as a hundred decisions."""
 
 
 class _Sittings(dict[int, Sitting]):
@@ -53,17 +55,18 @@ class Seat(ABC):
 
     def __init__(self, name: str, prepared: Prepared) -> None:
         self.name, self.prepared, self.lanes = name, prepared, prepared.lanes
-        self.draws = False
-        """Whether it is known to draw from the global generators."""
+        self.most_lanes = prepared.lanes
+        self.draws: int = Drawn.NEITHER
+        """The global generators that it is known to draw from."""
         self.described_below: int | None = None
         """The trial from which only a heat's first fault is worth its view and traceback."""
         self.seconds = 0.0
         """Those that it has taken to answer."""
 
-    def begin(self, keys: NDArray[np.uint64], carry_on: bool, apart: bool, described: int) -> None:
+    def begin(self, keys: NDArray[np.uint64], carry_on: bool, apart: int, described: int) -> None:
         """Start a heat whose lanes have `keys`, with the last heat's instances if `carry_on`.
 
-        If `apart`, each lane has its own global generators. So many lanes' faults are `described`.
+        Each has the global generators `apart` to itself. So many lanes' faults are `described`.
         """
         self._sittings, self._lanes = _Sittings(keys), len(keys)
         self._described, self._faults = described, 0
@@ -76,8 +79,8 @@ class Seat(ABC):
     def tell(self, questions: Questions, won: Sequence[bool | None]) -> Faults:
         """Say how the games ended, and return the faults that this causes."""
 
-    def drew(self) -> bool:
-        """Whether this heat was the first to draw from global generators in another process."""
+    def spoilt(self) -> bool:
+        """Whether this heat must be played again, now that the seat knows more of its player."""
         return False
 
     @abstractmethod
@@ -102,9 +105,9 @@ class LocalSeat(Seat):
         self._player = player
         self._function: Any = None
 
-    def begin(self, keys: NDArray[np.uint64], carry_on: bool, apart: bool, described: int) -> None:
+    def begin(self, keys: NDArray[np.uint64], carry_on: bool, apart: int, described: int) -> None:
         super().begin(keys, carry_on, apart, described)
-        self._streams = Streams(keys) if apart else None
+        self._streams = Streams(keys, apart) if apart else None
         if not carry_on:
             self.leave()
 

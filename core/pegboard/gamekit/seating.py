@@ -11,7 +11,7 @@ from pegboard.gamekit.game import Game
 from pegboard.gamekit.heat import Event, Heat
 from pegboard.gamekit.outcome import NUMBERS, Columns, checked_columns
 from pegboard.gamekit.seat import Seat, Unattributed
-from pegboard.runtime.generators import globals_state, seed_globals
+from pegboard.runtime.generators import Drawn, globals_state, seed_globals
 
 
 def blank_columns(game: Game, games: int) -> Columns:
@@ -32,8 +32,8 @@ class Seating:
     columns: Columns = field(default_factory=dict)
     events: list[Event] | None = None
     """For a replay, the list that takes the events of the last trial."""
-    apart: bool = False
-    """Set once a global generator has been drawn from here. Each lane then gets its own."""
+    apart: int = Drawn.NEITHER
+    """The global generators that have been drawn from here. Each lane gets its own."""
     faults: dict[int, tuple[int, Fault]] = field(default_factory=dict)
     """The described ones by trial, with the seat's index."""
 
@@ -61,8 +61,9 @@ class Seating:
                 self._play_some(half)
 
     def _play_together(self, firsts: range) -> bool:
-        """False if the lanes shared a global generator, which voids their games."""
-        watched = not self.apart and any(seat.prepared.digest is None for seat in self.seats)
+        """False if their games are void, as when the lanes shared a global generator."""
+        asked = [seat for seat in self.seats if seat.prepared.digest is None]
+        watched = self.apart < Drawn.BOTH and bool(asked)
         if watched:
             seed_globals(firsts.start + 1)
         before, heat = watched and globals_state(), None
@@ -77,10 +78,9 @@ class Seating:
                 apart=self.apart,
             )
             self._keep(heat, trials, checked_columns(self.game, heat))
-            if watched:
-                self.apart = globals_state() != before
-                if sum(seat.drew() for seat in self.seats) or self.apart:
-                    return False
+            self.apart += (drew := watched and globals_state() != before)
+            if sum(seat.spoilt() for seat in asked) or drew:
+                return False
         return True
 
     def _keep(self, heat: Heat, trials: range, columns: Columns) -> None:

@@ -70,8 +70,8 @@ class Entrant:
     """The most games that it can play side by side, if that is fewer than usual."""
     probed: bool = True
     """Whether it may be asked about positions outside any game."""
-    draws: bool = False
-    """Whether it draws from the global generators."""
+    draws: int = 0
+    """The global generators that it draws from, as `Drawn` counts them."""
     described_below: int | None = None
     """The trial from which enough of its forfeits have been described."""
     repeatable: bool = True

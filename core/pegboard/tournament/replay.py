@@ -20,6 +20,7 @@ from pegboard.results.blocks import FaultRow
 from pegboard.results.entrant import Entrant
 from pegboard.results.manifest import Manifest, RunConfig
 from pegboard.results.shards import Shard
+from pegboard.runtime.generators import Drawn
 
 Cast = tuple[Setup, Mapping[str, Entrant]]
 """A setup, and entrants by name."""
@@ -61,7 +62,7 @@ def replay(
 def _play(stage: Stage, config: RunConfig, entrants: list[Entrant], trial: int) -> Replay:
     trials, events = range(trial - trial % config.series, trial + 1), list[Event]()
     seating = Seating(stage.game, config.seed, stage.seats(entrants), trials, config.series)
-    seating.events, seating.apart = events, True
+    seating.events, seating.apart = events, Drawn.BOTH
     fault = next((row for row in fault_rows(seating.play()) if row.trial == trial), None)
     with blaming_game(type(stage.game), "its `narrate`"):
         story = list(map(str, stage.game.narrate(events, (entrants[0].name, entrants[1].name))))

@@ -17,7 +17,7 @@ from pegboard.execution.process import POLL_SECONDS, PlayerLost, Process, ending
 from pegboard.gamekit.faults import Fault, IllegalMove
 from pegboard.gamekit.game import Prepared
 from pegboard.gamekit.questions import GAME_OVER, Questions, View, as_json
-from pegboard.gamekit.seat import Faults, Seat, Unattributed, listed
+from pegboard.gamekit.seat import FAR_LANES, Faults, Seat, Unattributed, listed
 from pegboard.plugins.hand_ins.program import Program
 from pegboard.results.entrant import Entrant
 from pegboard.runtime.pulse import ACTIVITY, BEAT, WHO, Activity
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 LONGEST_LINE = 1 << 26
 KEPT_ERRORS = 2_000
 MOST_CRASHES_IN_A_ROW = 10
-AS_A_PROGRAM = Prepared(how="asked as a program")
+AS_A_PROGRAM = Prepared(how="asked as a program", lanes=FAR_LANES)
 
 
 class _Broke(Exception):
@@ -116,17 +116,18 @@ class ProgramSeat(Seat):
         self._process: ProgramProcess | None = None
         self._first_game: int | None = None
 
-    def begin(self, keys: NDArray[np.uint64], carry_on: bool, apart: bool, described: int) -> None:
+    def begin(self, keys: NDArray[np.uint64], carry_on: bool, apart: int, described: int) -> None:
         super().begin(keys, carry_on, apart, described)
+        self._keys = keys
         if not carry_on:
             self._first_game = None
 
     def answer(self, questions: Questions) -> tuple[Sequence[Any], Faults]:
         faults, moves = Faults(), []
-        answers = self._ask(questions, questions.as_json(self._sittings_of(questions)), faults)
+        answers = self._ask(questions, questions.as_json(self._keys[questions.lanes]), faults)
         if faults:
             return [questions.no_move], faults
-        if all(type(one) is questions.as_is for one in answers):
+        if {*map(type, answers)} == {questions.as_is}:
             return answers, faults
         views = questions.views(self._sittings_of(questions))
         for lane, view, answer in zip(listed(questions.lanes), views, answers, strict=True):
@@ -148,8 +149,7 @@ class ProgramSeat(Seat):
     def tell(self, questions: Questions, won: Sequence[bool | None]) -> Faults:
         faults = Faults()
         if self._process is not None:  # one that has crashed has no game to hear of
-            views = questions.last_views(self._sittings_of(questions), won)
-            self._ask(questions, json.dumps([view.to_dict() for view in views]), faults)
+            self._ask(questions, questions.as_json(self._keys[questions.lanes], won), faults)
             self._crashes *= bool(faults)
         return faults
 
@@ -162,7 +162,7 @@ class ProgramSeat(Seat):
         process = self._process = self._process or self._start()
         if self._first_game is None:
             self._first_game, process.games = process.games, process.games + self._lanes
-        games = json.dumps((np.asarray(questions.lanes) + self._first_game).tolist())
+        games = (np.asarray(questions.lanes) + self._first_game).tolist()
         try:
             answers = process.ask(
                 f'{{"method":{json.dumps(questions.method)},"games":{games},"views":{views}}}\n'

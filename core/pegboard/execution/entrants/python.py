@@ -9,12 +9,13 @@ import textwrap
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pegboard.errors import PegboardError
+from pegboard.execution.entrants import wire
 from pegboard.execution.process import (
     HUNG_UP,
     KILLED_FROM_OUTSIDE,
@@ -26,9 +27,9 @@ from pegboard.execution.process import (
 from pegboard.gamekit.faults import Fault
 from pegboard.gamekit.game import Prepared
 from pegboard.gamekit.questions import Questions
-from pegboard.gamekit.seat import Faults, Seat
+from pegboard.gamekit.seat import FAR_LANES, Faults, Seat
 from pegboard.results.entrant import Entrant
-from pegboard.runtime.generators import globals_state, seed_globals
+from pegboard.runtime.generators import Drawn, globals_state, seed_globals
 from pegboard.runtime.pulse import PROBING
 
 if TYPE_CHECKING:
@@ -58,12 +59,7 @@ class EntrantProcess:
         """`task(stage, *args)`, there."""
         home = self._stage.game_home  # a plain game's views may hold objects of its own modules
         with home.entered() if home.neighbours else contextlib.nullcontext():
-            try:
-                request = pickle.dumps((task, args), pickle.HIGHEST_PROTOCOL)
-            except (pickle.PicklingError, AttributeError):
-                import cloudpickle
-
-                request = cloudpickle.dumps((task, args))
+            request = wire.dumps((task, args))
         return self._ask(request)
 
     def _ask(self, request: bytes) -> Any:
@@ -112,25 +108,34 @@ class ProcessSeat(Seat):
 
     def __init__(self, stage: Stage, entrant: Entrant, prepared: Prepared, twin: int) -> None:
         super().__init__(entrant.name, prepared)
+        self.most_lanes = max(prepared.lanes, FAR_LANES)
         self._stage, self._entrant, self._twin = stage, entrant, twin
         self._process: EntrantProcess | None = None
         self._beginning: tuple[Any, ...] | None = None
+        self._reads_all = False
 
-    def begin(self, keys: NDArray[np.uint64], carry_on: bool, apart: bool, described: int) -> None:
+    def begin(self, keys: NDArray[np.uint64], carry_on: bool, apart: int, described: int) -> None:
         unheard = self._beginning is not None and not self._beginning[1]
         self._beginning = keys, carry_on and not unheard, apart, described
 
     def answer(self, questions: Questions) -> tuple[Sequence[Any], Faults]:
-        return self._call("answer", questions)  # type: ignore[no-any-return]
+        return self._call("answer", self._lean(questions))  # type: ignore[no-any-return]
 
     def tell(self, questions: Questions, won: Sequence[bool | None]) -> Faults:
-        return self._call("tell", questions, won)  # type: ignore[no-any-return]
+        return self._call("tell", self._lean(questions), won)  # type: ignore[no-any-return]
 
-    def drew(self) -> bool:
-        if self._beginning is None and not self.draws:
-            self.draws = bool(self._call("drew"))
-            return self.draws
-        return False
+    def spoilt(self) -> bool:
+        if self._beginning is not None:  # it was never asked
+            return False
+        drew, missed = self._call("spoilt")
+        drew &= self.draws < Drawn.BOTH
+        self.draws, self._reads_all = self.draws + drew, self._reads_all or missed
+        return bool(drew or missed)
+
+    def _lean(self, questions: Questions) -> Questions:
+        names = () if self._reads_all else questions.seldom_read
+        left_out = {name: _Withheld() for name in names if getattr(questions, name) is not None}
+        return replace(questions, **left_out) if left_out else questions  # type: ignore[arg-type]
 
     def leave(self) -> None:
         process, self._process, self._beginning = self._process, None, None
@@ -155,6 +160,14 @@ class ProcessSeat(Seat):
 _seated: dict[str, Any] = {}
 
 
+class _Withheld:
+    """Stands for an array that is seldom read. Reading it voids the heat."""
+
+    def __getitem__(self, _: object) -> NoReturn:
+        _seated["missed"] = True
+        raise LookupError
+
+
 def load(stage: Stage, entrant: Entrant) -> None:
     """Import the entrant's file."""
     if entrant.strategy:
@@ -170,9 +183,9 @@ def _at_the_seat(stage: Stage, beginning: Any, method: str, args: tuple[Any, ...
     if beginning:
         _seated["seat"].begin(*beginning)
         seed_globals(int(beginning[0][0]))
-        _seated["generators"] = globals_state()
-    if method == "drew":
-        return globals_state() != _seated["generators"]
+        _seated["generators"], _seated["missed"] = globals_state(), False
+    if method == "spoilt":
+        return globals_state() != _seated["generators"], _seated["missed"]
     return getattr(_seated["seat"], method)(*args)
 
 

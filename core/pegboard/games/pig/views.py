@@ -41,6 +41,7 @@ class Rolls(Questions):
 
     no_move = -1.0
     as_is = bool
+    seldom_read = ("log",)
 
     def views(self, sittings: Iterable[Sitting]) -> Iterator["View"]:
         return Positions(self, self.rows.T.tolist(), sittings).views(View)
@@ -48,31 +49,27 @@ class Rolls(Questions):
     def last_views(self, sittings: Iterable[Sitting], won: Sequence[bool | None]) -> Iterator[Any]:
         return Positions(self, self.rows.T.tolist(), sittings, won).views(FinalView)
 
-    def as_json(self, sittings: Iterable[Sitting]) -> str:
+    def as_json(self, keys: NDArray[np.uint64], won: Sequence[bool | None] | None = None) -> str:
         """The same as from `to_dict`, but several times as fast."""
         _, turn, score, opponent, total, _ = self.rows.T
-        seeds = [one.seed for one in sittings]
         varying = {"score": score, "opponent_score": opponent, "lead": score - opponent}
-        varying |= {"turn_total": total, "seed": seeds}
+        varying |= {"turn_total": total, "seed": (keys >> Sitting.DROPPED_BITS).astype(np.int64)}
         if rounds := self.rules.rounds:
-            varying |= {
-                "turns_left": rounds - turn // 2,
-                "opponent_turns_left": rounds - (turn + 1) // 2,
-            }
-        first = next(self[:1].views([Sitting(0)])).to_dict()
-        form = json.dumps(
-            dict.fromkeys(varying, "%d")
-            | {key: one for key, one in first.items() if key not in varying},
-            separators=(",", ":"),
-        ).replace('"%d"', "%d")
+            varying["turns_left"] = rounds - turn // 2
+            varying["opponent_turns_left"] = rounds - (turn + 1) // 2
+        fixed = _known({"goal": self.rules.goal, "rules": _known(self.rules._asdict())})
+        form = json.dumps(dict.fromkeys(varying, "%d") | fixed, separators=(",", ":"))
+        form = form.replace('"%d"', "%d")
+        endings = {one: f'{form[:-1]},"won":{json.dumps(one)}}}' for one in set(won or ())}
+        forms = [form] * len(keys) if won is None else [endings[one] for one in won]
         numbers = np.column_stack(list(varying.values())).ravel().tolist()
-        return f"[{','.join([form] * len(seeds))}]" % tuple(numbers)
+        return f"[{','.join(forms)}]" % tuple(numbers)
 
     def __getstate__(self) -> dict[str, Any]:
         """Only the part of the log that these lanes have written travels."""
-        if self.log is None:
+        if not isinstance(self.log, np.ndarray):
             return vars(self)
-        rows, log = self.rows.copy(), self.log[self.rows[:, LANE], : self.rows[:, LOGGED].max()]
+        rows, log = self.rows.copy(), self.log[self.lanes, : self.rows[:, LOGGED].max()]
         rows[:, LANE] = np.arange(len(rows))
         return vars(self) | {"rows": rows, "log": log}
 
@@ -86,6 +83,11 @@ class Rolls(Questions):
             f"answered {reprlib.repr(answer)}, which is not True or 'roll', False or 'hold', "
             f"or a chance of rolling from 0 to 1.{hint}"
         )
+
+
+def _known(fields: dict[str, Any]) -> dict[str, Any]:
+    """Those that the rules give a value."""
+    return {name: value for name, value in fields.items() if value is not None}
 
 
 class Positions:
@@ -188,8 +190,9 @@ class View:
 
     def to_dict(self) -> dict[str, Any]:
         """The view as JSON holds it, less `history`, with the game's `seed` in place of `rng`."""
-        fields = {name: getattr(self, name) for name in (*FIELDS, *self._shown())}
-        return fields | {"rules": self.rules._asdict(), "seed": self._sitting.seed}
+        fields = _known({name: getattr(self, name) for name in FIELDS})
+        shown = {name: getattr(self, name) for name in self._shown()}
+        return fields | shown | {"rules": _known(self.rules._asdict()), "seed": self._sitting.seed}
 
     def _shown(self) -> tuple[str, ...]:
         ending = ("goal",) if self.goal else ("turns_left", "opponent_turns_left")
