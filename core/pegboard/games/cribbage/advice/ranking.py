@@ -32,6 +32,8 @@ class Advice:
     """Remarks on the whole choice, by heading."""
     formats: Mapping[str, str] = field(default_factory=dict)
     """Format specs for printing columns, such as ".1%"."""
+    legend: Mapping[str, str] = field(default_factory=dict)
+    """What each column means, as the rest of a sentence after its name."""
 
 
 def advise(
@@ -39,7 +41,7 @@ def advise(
 ) -> pd.DataFrame:
     """A strategy's ranking of the discards or cards in `view`; if it gives none, its choice.
 
-    `attrs` holds the `choice`, and the strategy's `notes` and `formats`.
+    `attrs` holds the `choice`, and the strategy's `notes`, `formats` and `legend`.
     """
     import pandas as pd
 
@@ -61,6 +63,7 @@ def advise(
         "choice": spell(sorted(choice)),
         "notes": dict(advice.notes),
         "formats": dict(advice.formats),
+        "legend": {name: text for name, text in advice.legend.items() if name in frame},
     }
     return frame
 
