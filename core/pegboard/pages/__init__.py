@@ -1,0 +1,1 @@
+"""What every page shares: the document, its stylesheet, and plots that follow the theme."""
