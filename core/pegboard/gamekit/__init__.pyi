@@ -1,3 +1,9 @@
+from .audience.drawing import Drawing as Drawing
+from .audience.drawing import Frame as Frame
+from .audience.host import Host as Host
+from .audience.story import Coach as Coach
+from .audience.story import Decision as Decision
+from .audience.story import Story as Story
 from .check import check_game as check_game
 from .faults import Fault as Fault
 from .faults import IllegalMove as IllegalMove

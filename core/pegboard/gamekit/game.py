@@ -8,12 +8,15 @@ import inspect
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from pegboard.gamekit.audience.host import Host
 from pegboard.gamekit.questions import BY_BATCH
 from pegboard.gamekit.table import play_at_tables
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+    from pegboard.gamekit.audience.drawing import Drawing
+    from pegboard.gamekit.audience.story import Coach, Story
     from pegboard.gamekit.faults import Fault
     from pegboard.gamekit.heat import Event, Heat
     from pegboard.gamekit.outcome import Columns, Outcome
@@ -113,3 +116,19 @@ class Game:
             action = f"{event.event} {event.detail}".strip()
             points = f"  {event.points:+d} ({event.score_1}-{event.score_2})" * bool(event.points)
             yield f"{event.round:3}  {names[event.seat - 1]:{width}}  {action}{points}"
+
+    def draw(self, events: Sequence[Event], names: tuple[str, ...]) -> Drawing | None:
+        """The pictures for `pegboard replay --html`. Without them the page has the scores."""
+        return None
+
+    def host(self, names: tuple[str, ...], seat: int) -> Host:
+        """What shows a game of `pegboard play` to the person in `seat`, and reads their moves."""
+        return Host(names, seat)
+
+    def coach(self) -> Coach | None:
+        """What judges a person's moves. It may raise PegboardError to say why it cannot."""
+        return None
+
+    def transcribe(self, story: Story) -> str | None:
+        """The text that `--save` writes. Without one, it writes what `narrate` tells."""
+        return None

@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 
 DRAW = -1
 
+Witness = Callable[["Heat", int, Questions, Sequence[Any]], None]
+"""Is told of each `ask`: the heat, the seat, the questions and the moves."""
+
 
 class Event(NamedTuple):
     """A row of a replay. `seat` is 1 or 2, and the scores are those after the event."""
@@ -46,7 +49,7 @@ class Heat:
     seat_keys: NDArray[np.uint64]
     """For each lane and seat, the key to the player's own random choices."""
     events: list[Event] | None
-    """In a replay, which has one lane, the list that the game adds its events to."""
+    """In a replay, which has one lane, the list of events. Bring it up to date before `ask`."""
     memory: dict[str, Any]
     """The game's own, for what must last from one heat of a series to the next."""
     faults: dict[int, dict[int, Fault]]
@@ -61,10 +64,11 @@ class Heat:
         after: Heat | None = None,
         events: list[Event] | None = None,
         apart: int = 0,
+        witness: Witness | None = None,
     ) -> None:
         """`after` is the series' last heat. For `apart`, see `Seat.begin`."""
         self._seed, self._trials, self._seats = seed, trials, seats
-        self._apart, self._finished = apart, 0
+        self._apart, self._finished, self._witness = apart, 0, witness
         self.lanes, self.prepared = len(trials), [seat.prepared for seat in seats]
         self.events, self.faults, self.memory = events, {}, after.memory if after else {}
         keys = [self._keys(f"seat {number + 1}") for number in range(len(seats))]
@@ -90,6 +94,8 @@ class Heat:
         asked.seconds += perf_counter() - started
         if faults:
             self._forfeit(seat, faults)
+        if self._witness:
+            self._witness(self, seat, questions, moves)
         return moves
 
     def refuse(

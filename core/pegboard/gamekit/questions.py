@@ -147,6 +147,10 @@ class Questions:
         hint = " Is a `return` missing?" if answer is None else ""
         raise IllegalMove(f"answered {answer!r}, which is not in view.legal.{hint}")
 
+    def answer(self, move: Any, view: Any) -> Any:
+        """The reverse of `read`: a legal move as a strategy would give it."""
+        return move
+
     def read_batch(self, answer: Any) -> NDArray[Any]:
         """The moves that the answer to a whole batch stands for. Raises IllegalMove."""
         raise NotImplementedError("a game with `by_batch` methods needs Questions.read_batch")

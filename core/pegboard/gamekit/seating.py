@@ -8,7 +8,7 @@ import numpy as np
 
 from pegboard.gamekit.faults import DESCRIBED_FAULTS, FORFEIT_KINDS, NO_FAULT, Fault
 from pegboard.gamekit.game import Game
-from pegboard.gamekit.heat import Event, Heat
+from pegboard.gamekit.heat import Event, Heat, Witness
 from pegboard.gamekit.outcome import NUMBERS, Columns, checked_columns
 from pegboard.gamekit.seat import Seat, Unattributed
 from pegboard.runtime.generators import Drawn, globals_state, seed_globals
@@ -36,6 +36,8 @@ class Seating:
     """The global generators that have been drawn from here. Each lane gets its own."""
     faults: dict[int, tuple[int, Fault]] = field(default_factory=dict)
     """The described ones by trial, with the seat's index."""
+    witness: Witness | None = None
+    """It also hears of void heats. A trial's last heat is the one that stands."""
 
     def play(self) -> "Seating":
         """Play every series, as many side by side as the players allow."""
@@ -66,6 +68,8 @@ class Seating:
         watched = self.apart < Drawn.BOTH and bool(asked)
         if watched:
             seed_globals(firsts.start + 1)
+        if self.events:  # those of a void heat
+            self.events.clear()
         before, heat = watched and globals_state(), None
         for step in range(min(self.series, self.trials.stop - firsts.start)):
             trials = range(firsts.start + step, firsts[-1] + step + 1, self.series)
@@ -76,6 +80,7 @@ class Seating:
                 after=heat,
                 events=self.events if trials[-1] == self.trials[-1] else None,
                 apart=self.apart,
+                witness=self.witness,
             )
             self._keep(heat, trials, checked_columns(self.game, heat))
             self.apart += (drew := watched and globals_state() != before)

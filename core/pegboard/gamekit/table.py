@@ -29,6 +29,9 @@ class _Choice(Questions):
     def read(self, answer: Any, view: Any) -> Any:
         return view.legal.index(super().read(answer, view))
 
+    def answer(self, move: Any, view: Any) -> Any:
+        return view.legal[move]
+
 
 class _Forfeit(BaseException):
     """Unwinds a game whose player faulted, past any `except Exception` in its rules."""

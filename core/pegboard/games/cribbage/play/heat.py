@@ -28,8 +28,7 @@ def play_heat(heat: Heat, goal: int) -> Outcome:
         _decide(heat, states, dealer, Phase.DISCARD)
         while _decide(heat, states, pone, Phase.PLAY) | _decide(heat, states, dealer, Phase.PLAY):
             pass
-        if heat.events is not None:
-            heat.events.extend(events_of_deal(states[0], heat.events[-1:]))
+        _chronicle(heat, states)
         dealer, pone = pone, dealer
     return _outcome(heat, states)
 
@@ -39,6 +38,7 @@ def _decide(heat: Heat, states: States, seat: int, phase: Phase) -> bool:
     lanes, method = waiting(states, phase.value, seat), phase.name.lower()
     if len(lanes) == 0:
         return False
+    _chronicle(heat, states)
     questions = QUESTIONS[method](method, lanes, observe(states, lanes, seat))
     answers = np.asarray(heat.ask(seat, questions), np.int64)
     illegal = answer_all(states, lanes, answers).tolist()
@@ -49,6 +49,13 @@ def _decide(heat: Heat, states: States, seat: int, phase: Phase) -> bool:
             seat, questions, {at: questions.refusal_of_codes(answers[at].tolist()) for at in new}
         )
     return True
+
+
+def _chronicle(heat: Heat, states: States) -> None:
+    """In a replay, bring the events of this deal up to date."""
+    if heat.events is not None:
+        earlier = [event for event in heat.events if event.round < states[0]["deals"]]
+        heat.events[len(earlier) :] = events_of_deal(states[0], earlier)
 
 
 def skunks(margins: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -73,6 +73,9 @@ class Discards(CardQuestions):
                 return first.code, second.code
         return self._typed(answer, view.hand)
 
+    def answer(self, move: Any, view: View) -> tuple[Card, ...]:
+        return tuple(DECK[code] for code in sorted(move))
+
 
 class Plays(CardQuestions):
     """Which card to play."""
@@ -85,6 +88,9 @@ class Plays(CardQuestions):
         if not isinstance(answer, str | Card):
             raise self.refusal(answer)
         return self._typed(answer, view.legal)
+
+    def answer(self, move: Any, view: View) -> Card:
+        return DECK[int(move[0])]
 
 
 QUESTIONS: dict[str, type[CardQuestions]] = {"discard": Discards, "play": Plays}
