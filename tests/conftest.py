@@ -6,6 +6,7 @@ from hypothesis import settings
 
 from pegboard.cli.main import main
 from pegboard.results.writer import Writer
+from tests.browser import browse  # noqa: F401
 from tests.helpers import assert_same_rows, run, stored_games
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
