@@ -21,13 +21,13 @@ OWN_FILE = re.compile(r".*/([0-9]{7,}|[0-9a-f]{16}|[0-9]+-[0-9]{7,})\.parquet")
 
 
 @contextlib.contextmanager
-def claim(path: Path) -> Iterator[Folder]:
-    """Hold the folder at `path`, which must be new, empty or a result folder."""
+def claim(path: Path, mark: str = MANIFEST) -> Iterator[Folder]:
+    """Hold the folder at `path`, which must be new, empty, or ours by the file `mark`."""
     folder, lock = Folder(path), FileLock(path / LOCK, timeout=0)
     try:
         made = [one for one in (path, *path.parents) if not one.exists()]
         if not made:
-            _refuse_foreign(folder)
+            _refuse_foreign(folder, mark)
             _refuse_read_only(folder)
         path.mkdir(parents=True, exist_ok=True)
         lock.acquire()
@@ -46,19 +46,21 @@ def claim(path: Path) -> Iterator[Folder]:
         yield folder
     finally:
         lock.release()
-        if folder.stamp(MANIFEST) is None:  # refused before it began: leave no trace
+        if folder.stamp(mark) is None:  # refused before it began: leave no trace
             with contextlib.suppress(OSError, PegboardError):
                 folder.remove(LOCK)
                 for one in made:
                     one.rmdir()
 
 
-def _refuse_foreign(folder: Folder) -> None:
-    if folder.stamp(MANIFEST) is not None:
-        read_manifest(folder)
+def _refuse_foreign(folder: Folder, mark: str) -> None:
+    if folder.stamp(mark) is not None:
+        if mark == MANIFEST:
+            read_manifest(folder)
     elif any(not item.name.startswith(".") for item in folder.path.iterdir()):
+        kind = "result" if mark == MANIFEST else "tuning"
         raise PegboardError(
-            f"{folder.shown} is not empty and is not a result folder. "
+            f"{folder.shown} is not empty and is not a {kind} folder. "
             "Choose a new or empty folder with --out."
         )
 

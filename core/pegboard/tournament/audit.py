@@ -80,6 +80,10 @@ class Audit:
                 with contextlib.suppress(Damaged):  # the inventory names it
                     held = shard.ledger.fingerprints.items()
                     stored += [(name, one, in_games) for name, one in held if name in self._now]
+        self.consider(stored)
+
+    def consider(self, stored: Sequence[tuple[str, Fingerprint, bool]]) -> None:
+        """The same for players' earlier fingerprints, each with whether its games are in use."""
         wanted: dict[str, set[str]] = {}
         for name, one, _ in stored:
             if not one.clashes(self._now[name]):
