@@ -1,18 +1,23 @@
-"""`match`: two players, with the results in memory."""
+"""`match`: two players, and which is better."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from pegboard.api.outcome import ending_with_faults
 from pegboard.api.run import conduct, open_session
-from pegboard.errors import PegboardError
+from pegboard.errors import PegboardError, user_path
 from pegboard.plugins.lookup import plugin_sources
 from pegboard.progress import progress_bar
 from pegboard.results.blocks import Played
-from pegboard.results.store import Memory
+from pegboard.results.claim import claim
+from pegboard.results.manifest import MANIFEST, read_manifest
+from pegboard.results.store import Memory, Store
+from pegboard.terminal import some_of
 from pegboard.tournament.config import MOST_GAMES, load_config
 from pegboard.tournament.entries import Entries, is_named
 from pegboard.tournament.schedule import stretches
@@ -38,11 +43,12 @@ def match(
     plugins: Iterable[object] = (),
     workers: int | None = None,
     progress: bool = True,
+    out: str | os.PathLike[str] | None = None,
 ) -> Results:
     """Play two players, given as specs or objects. The answer is the results' `verdict`.
 
     With `until_decided`, play until one is shown to be better, or their win rates are shown to be
-    within `margin` of a half. The default margin is 0.01.
+    within `margin` of a half. The default margin is 0.01. `out` is a result folder to keep it in.
     """
     if until_decided and games is not None:
         raise PegboardError("give a number of games or play until decided, not both.")
@@ -59,13 +65,14 @@ def match(
         series=series,
         plugins=plugin_sources(plugins),
     )
-    if until_decided:
-        margin = DEFAULT_MARGIN if margin is None else margin
-        results = _until_decided(entries, margin, workers, progress)
-    else:
-        results = conduct(
-            entries, open_session(entries.setup, workers), Memory(), progress=progress
-        )
+    with nullcontext(Memory()) if out is None else claim(user_path(out)) as store:
+        _check_only_theirs(store, entries, until_decided)
+        if until_decided:
+            margin = DEFAULT_MARGIN if margin is None else margin
+            results = _until_decided(entries, store, margin, workers, progress)
+        else:
+            session = open_session(entries.setup, workers)
+            results = conduct(entries, session, store, progress=progress)
     entries.catalog.finished(results)
     return results
 
@@ -82,7 +89,26 @@ def match_entries(a: object, b: object, *, isolating: bool = True, **keys: Any) 
     return entries
 
 
-def _until_decided(entries: Entries, margin: float, workers: int | None, progress: bool) -> Results:
+def _check_only_theirs(store: Store, entries: Entries, until_decided: bool) -> None:
+    """A match must not push a tournament out of its folder. The same match carries on."""
+    if store.stamp(MANIFEST) is None:
+        return
+    if until_decided:
+        raise PegboardError(
+            f"{store.path} already has results, and a match until decided starts from no games. "
+            "Choose another folder with --out."
+        )
+    names = {one.name for one in entries.entrants}
+    kept = read_manifest(store)
+    if others := [one.name for one in kept.config.players if one.name not in names]:
+        raise PegboardError(
+            f"{store.path} has the games of {some_of(others)}. Choose another folder with --out."
+        )
+
+
+def _until_decided(
+    entries: Entries, store: Store, margin: float, workers: int | None, progress: bool
+) -> Results:
     from pegboard.analysis.statistics.sequential import SMALLEST_MARGIN, Evidence, most_units
     from pegboard.analysis.verdict import outcome_of
 
@@ -110,5 +136,5 @@ def _until_decided(entries: Entries, margin: float, workers: int | None, progres
 
     with bar:
         session = open_session(entries.setup, workers)
-        results = conduct(entries, session, Memory(), progress=False, enough=enough)
+        results = conduct(entries, session, store, progress=False, enough=enough)
     return results._stopped_early(evidence.interval(), margin)

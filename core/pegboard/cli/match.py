@@ -1,13 +1,20 @@
 """`pegboard match`."""
 
 from inspect import unwrap
+from pathlib import Path
 from typing import Any
 
 import click
 
 from pegboard.api.outcome import print_faults
 from pegboard.cli.typed import game_and_rules, typed_players
-from pegboard.commandkit.options import player_options, seed_option, workers_option
+from pegboard.commandkit.options import (
+    game_option,
+    player_options,
+    rules_option,
+    seed_option,
+    workers_option,
+)
 from pegboard.errors import PegboardError, quoted
 from pegboard.terminal import note, say
 
@@ -15,7 +22,7 @@ from pegboard.terminal import note, say
 @click.command("match")
 @click.argument("a")
 @click.argument("b")
-@click.option("--game", metavar="GAME", help="See `pegboard list`. Needed unless --from gives it.")
+@game_option
 @click.option("--games", metavar="N", help="Games to play, half in each seat.  [default: 10000]")
 @click.option(
     "--until-decided",
@@ -29,9 +36,8 @@ from pegboard.terminal import note, say
 )
 @seed_option
 @click.option("--series", type=int, metavar="N", help="Games that one instance lives through.")
-@click.option(
-    "--rule", "rules", multiple=True, metavar="KEY=VALUE", help="Set a rule. May be repeated."
-)
+@rules_option
+@click.option("--out", type=Path, metavar="DIR", help="Keep the games in this result folder.")
 @player_options
 @workers_option
 @click.pass_context
@@ -41,7 +47,7 @@ def command(
     """Find out which of two players is better.
 
     A and B are players, written like optimal or "hold_at(25)", or programs, like bot.js or
-    "ruby bot.rb". Nothing is saved.
+    "ruby bot.rb". Nothing is saved without --out.
     """
     from pegboard.api.match import match
 
@@ -50,9 +56,11 @@ def command(
     results = unwrap(match)(a, b, game=game, margin=_share(margin), rules=in_force, **options)
     verdict = results.verdict
     say(str(verdict or "There is no result, because a player was withdrawn."))
-    faulted = print_faults(results)
+    faulted = print_faults(results, options["out"])
     if verdict and verdict.outcome == "undecided":
         note("To settle it, play more --games, or --until-decided.")
+    if options["out"]:
+        note(f"The results are in {options['out']}")
     context.exit(int(faulted))
 
 

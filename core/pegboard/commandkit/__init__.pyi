@@ -8,3 +8,6 @@ from .output import say as say
 from .players import config_players as config_players
 from .players import recorded_rules as recorded_rules
 from .players import using_plugins as using_plugins
+from .recordings import Asked as Asked
+from .recordings import Recording as Recording
+from .recordings import decisions as decisions

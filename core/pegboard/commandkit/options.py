@@ -48,3 +48,11 @@ workers_option = click.option(
     metavar="N",
     help="Worker processes; 0 plays in this one, for a debugger.  [default: one a core]",
 )
+
+game_option = click.option(
+    "--game", metavar="GAME", help="See `pegboard list`. Needed unless --from gives it."
+)
+
+rules_option = click.option(
+    "--rule", "rules", multiple=True, metavar="KEY=VALUE", help="Set a rule. May be repeated."
+)

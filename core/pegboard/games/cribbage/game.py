@@ -19,6 +19,12 @@ BySeat = Mapping[str, Sequence[NDArray[Any]]]
 SOURCES_OF_POINTS = ("pegging", "hand", "crib")
 MATCH_POINTS_FOR_A_WIN = 2
 MATCH_POINTS_FOR_A_SKUNK = 3
+TERMS = {
+    "match_points": f"The mean for a game, at {MATCH_POINTS_FOR_A_WIN} for a win, "
+    f"{MATCH_POINTS_FOR_A_SKUNK} for a skunk (a win by 31 or more) and 0 for a loss.",
+    "spread": "The player's final score less the opponent's, on average.",
+    "turns": "In cribbage a turn is a deal.",
+}
 
 TEMPLATE = '''\
 from itertools import combinations
@@ -69,6 +75,7 @@ class Cribbage(Game):
     name = "cribbage"
     methods = ("discard", "play")
     columns = (*(f"{source}_{seat}" for source in SOURCES_OF_POINTS for seat in (1, 2)), "skunk")
+    terms = TERMS
     template = TEMPLATE
     javascript = JAVASCRIPT
 

@@ -1,0 +1,1 @@
+"""Every decision of some games: noted as they are played, made into rows, and written."""
