@@ -13,6 +13,12 @@ from pegboard_strategies.cribbage.common.terms import CARDS, SUITS, Floats, Reco
 
 COMPLETIONS = 4 * CARDS
 FORMATS = {"win": ".1%", "hand": ".2f", "crib": "+.2f", "pegging": "+.2f"}
+LEGEND = {
+    "win": "your chance of winning the game against an equal player, which decides",
+    "hand": "the mean count of the four cards kept",
+    "crib": "the mean count of the crib, for you or against you",
+    "pegging": "what you can expect to peg, less what the opponent can",
+}
 
 
 def is_incomplete(batch: Batch) -> NDArray[np.bool_]:
@@ -63,7 +69,7 @@ def discard_advice(tables: Record, view: View, chances: Floats, chosen: int) -> 
             float(tables["mean_pegging"][role, _hand(tables, keep) - FIRST_KEEP]) for keep in kept
         ],
     }
-    return Advice(thrown, columns, formats=FORMATS)
+    return Advice(thrown, columns, formats=FORMATS, legend=LEGEND)
 
 
 def play_advice(view: View, chances: Floats) -> Advice:
@@ -76,6 +82,7 @@ def play_advice(view: View, chances: Floats) -> Advice:
         {"win": chances[[card.rank for card in cards]].clip(0, 1).tolist()},
         notes={"Not given": remark} if unknown else {},
         formats={"win": FORMATS["win"]},
+        legend=LEGEND,
     )
 
 

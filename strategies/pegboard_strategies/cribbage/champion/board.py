@@ -6,7 +6,7 @@ import numpy as np
 
 import pegboard
 from pegboard_strategies.cribbage.champion.terms import GOAL
-from pegboard_strategies.cribbage.common.terms import Floats, Record, wide
+from pegboard_strategies.cribbage.common.terms import Floats, Record, Records, wide
 
 WIDEST_LEAD = 60
 CRIB_SCORES = 25
@@ -38,6 +38,20 @@ def holes_of(row: Record, heeds_board: bool) -> Holes:
     lead = round(lead * np.sqrt(GOAL / (nearer + min(abs(lead), WIDEST_LEAD))))
     lead = max(-WIDEST_LEAD, min(lead, WIDEST_LEAD))
     return Holes(max(lead, 0), max(-lead, 0))
+
+
+@pegboard.kernel
+def chances_before_deal(tables: Record, rows: Records) -> Floats:
+    """For each row, the chance of winning when a deal is about to start at its scores."""
+    chances = np.empty(len(rows))
+    for index in range(len(rows)):
+        own, opponent = holes_of(rows[index], True)
+        # The table is for the end of the deal before, in which the roles were the other way round.
+        if rows[index].is_dealer:
+            chances[index] = 1 - tables.after_deal[own, opponent]
+        else:
+            chances[index] = tables.after_deal[opponent, own]
+    return chances
 
 
 @pegboard.kernel(fastmath={"contract"})

@@ -6,13 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 import pegboard
-from pegboard.games.cribbage import KEPT, SPLITS, Advice, Batch, BatchStrategy, View
+from pegboard.games.cribbage import KEPT, NO_CARD, SPLITS, Advice, Batch, BatchStrategy, View
 from pegboard_strategies.cribbage.champion import advice, discard, pegging
 from pegboard_strategies.cribbage.champion.belief import TRAIL, note_styles
+from pegboard_strategies.cribbage.champion.board import chances_before_deal
+from pegboard_strategies.cribbage.champion.hands import FIRST_PAIR
 from pegboard_strategies.cribbage.champion.styles import STYLE_COUNT
 from pegboard_strategies.cribbage.champion.tables import shipped_tables
 from pegboard_strategies.cribbage.champion.techniques import Techniques
-from pegboard_strategies.cribbage.common.terms import SUITS, Floats, Record
+from pegboard_strategies.cribbage.common.terms import RANKS, SUITS, Floats, Record
 
 LEAST_EFFORT, MOST_EFFORT = 0.1, 30
 
@@ -66,6 +68,28 @@ class Champion(BatchStrategy):
     def advise_play(self, view: View) -> Advice:
         """The legal cards, each with its chance of winning the game."""
         return advice.play_advice(view, self._play_chances(self.batch_of(view), every=True)[0])
+
+    def chances(self, batch: Batch) -> Floats:
+        """For rows that all discard, the chance of winning after each of `SPLITS`.
+
+        For rows in the play, that after each place of `legal`. Unused places hold -inf.
+        """
+        if (batch.legal == NO_CARD).all():
+            return self._discard_chances(batch, every=True)
+        by_rank = self._play_chances(batch, every=True)
+        by_place = np.take_along_axis(by_rank, batch.legal // SUITS + 1, axis=1)
+        return np.where(batch.legal == NO_CARD, -np.inf, by_place)
+
+    def chances_before_deal(self, batch: Batch) -> Floats:
+        """For each row, the chance of winning from its scores and role, with no card dealt."""
+        return chances_before_deal(shipped_tables(), batch.rows)
+
+    def mean_cribs(self) -> Floats:
+        """The mean crib by the thrower's role, pone first, and the two ranks thrown, from 0."""
+        tables = shipped_tables()
+        plus = tables["hands"]["plus"]
+        pairs = plus[plus[0, 1 : RANKS + 1], 1 : RANKS + 1]
+        return np.asarray(tables["mean_crib"][:, pairs - FIRST_PAIR], np.float64)
 
     def _discard_chances(self, batch: Batch, *, every: bool) -> Floats:
         desk = np.zeros(1, discard.DESK)[0]
