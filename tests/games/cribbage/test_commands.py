@@ -40,6 +40,28 @@ def test_score_counts_a_crib_by_the_crib_rule(cli):
     assert cli("cribbage", "score", "QS KS AS 2S", "8D", "--crib").stdout.split() == ["total", "0"]
 
 
+@pytest.mark.parametrize(
+    ("words", "total"),
+    [
+        (["4H", "5D", "5C", "6S", "JD"], "16"),
+        (["4H 5D 5C 6S JD"], "16"),
+        (["5H5D5SJC", "5C"], "29"),
+        (["five", "of", "hearts", "0D", "2-3", "9"], "4"),
+        (["4-5-6-x", "2"], "7"),
+    ],
+)
+def test_score_takes_cards_as_players_write_them(cli, words, total):
+    assert cli("cribbage", "score", *words).stdout.split()[-1] == total
+
+
+def test_advice_reads_x_only_if_every_ten_card_gives_the_same_choice(cli):
+    asked = ["--strategy", "greedy"]
+    done = cli("cribbage", "discard", "6-7-7-8-2-x", *asked)
+    assert "Choice: 2" in done.stdout
+    assert "Any ten-card gives the choice shown" in done.stderr
+    assert "its rank can matter" in cli("cribbage", "discard", "8-9-x-x-2-3", *asked).stderr
+
+
 def test_a_bad_card_is_named_with_no_traceback(cli):
     result = cli("cribbage", "score", "5H 5D 5C 5h", "5S")
     assert result.exit_code == 2

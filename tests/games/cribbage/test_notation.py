@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pegboard import PegboardError
-from pegboard.games.cribbage import DECK, Card, parse_cards, play_view, score_hand
+from pegboard.games.cribbage import DECK, Card, parse_cards, play_view, score_hand, score_play
 
 CARDLIKE = st.text("A2345789T10JQKCDHSh♠, ", max_size=20)
 
@@ -60,3 +60,75 @@ def test_any_text_gives_distinct_cards_or_our_own_error(text):
 def test_any_sequence_gives_a_turn_or_our_own_error(text, is_dealer):
     with contextlib.suppress(PegboardError):
         assert play_view("A 5 9 K", text, is_dealer=is_dealer).legal
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "5H-TD-JS",
+        "5h10djs",
+        "5H 0D JS",
+        "five of hearts, Ten of Diamonds, jack of spades",
+        "5 hearts \u2013 10 of diamonds \u2013 J-of-spades",
+    ],
+)
+def test_cards_may_be_joined_by_dashes_run_together_or_spoken(typed):
+    assert [str(card) for card in parse_cards(typed)] == ["5H", "TD", "JS"]
+
+
+@given(st.lists(st.sampled_from(DECK), unique=True), st.sampled_from(["", " ", "-", ", "]))
+def test_any_cards_are_read_back_whatever_parts_them(cards, between):
+    assert list(parse_cards(between.join(map(str, cards)).replace("T", "10"))) == cards
+
+
+@pytest.mark.parametrize("typed", ["50", "15", "11", "5 H", "five hearts spades", "K1", "sixx"])
+def test_what_only_looks_like_cards_is_refused(typed):
+    with pytest.raises(PegboardError, match="is not a card"):
+        parse_cards(typed)
+
+
+def test_x_is_read_where_every_ten_card_gives_the_same():
+    assert score_hand("4 5 6 x", "2") == 7
+    assert score_hand("six five four x", "two") == 7
+    assert score_play("x 5") == 2
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda: score_hand("5 5 x x", "2"),
+        lambda: score_hand("8 9 x 2", "3"),
+        lambda: score_hand("4H 5D 6C xS", "2S"),
+        lambda: score_play("x x"),
+        lambda: parse_cards("5 x"),
+    ],
+)
+def test_x_is_refused_where_its_rank_can_matter(ask):
+    with pytest.raises(PegboardError, match="its rank can matter"):
+        ask()
+
+
+@pytest.mark.parametrize("sequence", ["3 Q Q 3 go", "3-Q-Q-3 GO", "3QQ(23-2)3(26)(go)"])
+def test_a_go_or_a_count_in_a_sequence_changes_nothing(sequence):
+    views = [play_view("2 3 4 Q", text, is_dealer=True) for text in ("3 Q Q 3", sequence)]
+    assert views[0].to_dict() == views[1].to_dict()
+
+
+def test_a_written_go_settles_whose_card_came_next():
+    assert len(play_view("A 2 9 K", "K 8 9 2").hand) == 2
+    assert len(play_view("A 2 9 K", "K 8 9 go 2").hand) == 1
+
+
+@pytest.mark.parametrize(
+    ("sequence", "message"),
+    [
+        ("8 7 (16)", "card 2, the 7, makes the count 15, not 16"),
+        ("8 7 (15-3)", "card 2, the 7, scores 2, not 3"),
+        ("8 go 7", "no legal play"),
+        ("go 8", "must come after a card"),
+        ("8 7 (nice)", "is not a count"),
+    ],
+)
+def test_a_wrong_count_or_go_in_a_sequence_is_refused(sequence, message):
+    with pytest.raises(PegboardError, match=message):
+        play_view("8 9 T J", sequence)

@@ -42,11 +42,25 @@ def name_play(pile: Sequence[Card]) -> Iterator[str]:
     count = sum(card.value for card in pile)
     if count in (FIFTEEN, MOST_COUNT):
         yield "fifteen" if count == FIFTEEN else "thirty-one"
-    alike = len(list(takewhile(lambda card: card.rank == pile[-1].rank, reversed(pile))))
-    if alike in NAMES_OF_SETS:
+    if (alike := _alike_on_top(pile)) in NAMES_OF_SETS:
         yield NAMES_OF_SETS[alike]
-    if runs := [len(pile) - start for start in range(len(pile)) if _is_run(pile[start:])]:
-        yield f"run of {runs[0]}"
+    if run := _run_on_top(pile):
+        yield f"run of {run}"
+
+
+def play_points(pile: Sequence[Card]) -> int:
+    """What the last card of a pile scores, without any go point. It needs no kernel."""
+    count = sum(card.value for card in pile)
+    alike = _alike_on_top(pile)
+    return 2 * (count in (FIFTEEN, MOST_COUNT)) + alike * (alike - 1) + _run_on_top(pile)
+
+
+def _alike_on_top(pile: Sequence[Card]) -> int:
+    return len(list(takewhile(lambda card: card.rank == pile[-1].rank, reversed(pile))))
+
+
+def _run_on_top(pile: Sequence[Card]) -> int:
+    return next((len(pile) - start for start in range(len(pile)) if _is_run(pile[start:])), 0)
 
 
 def _is_run(cards: Sequence[Card]) -> bool:

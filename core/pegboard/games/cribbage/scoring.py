@@ -24,6 +24,7 @@ from pegboard.games.cribbage.cards import (
 )
 from pegboard.games.cribbage.notation import (
     Cards,
+    fill_any_tens,
     parse_cards,
     read,
     read_exactly,
@@ -197,13 +198,15 @@ def peg_points(packed: int, count: int, rank: int) -> int:
 def score_hand(hand: Cards, starter: Cards, *, crib: bool = False) -> int:
     """What four cards count with the starter."""
     cards = _ready(hand, (starter,), (KEPT, 1))
+    if not cards:
+        hand, starter = fill_any_tens(lambda *texts: {score_hand(*texts, crib=crib)}, hand, starter)
     held, cut = (cards[:KEPT], cards[KEPT]) if cards else read_show(hand, starter)
     return hand_points(_codes(held), cut.code, bool(crib))
 
 
 def score_play(pile: Cards) -> int:
     """What the last card of `pile` scores. The point for a go or the last card is left out."""
-    cards = _ready(pile, ()) or parse_cards(pile)
+    cards = _ready(pile, ()) or parse_cards(*fill_any_tens(lambda text: {score_play(text)}, pile))
     count = sum(card.value for card in cards)
     if count > MOST_COUNT:
         raise PegboardError(

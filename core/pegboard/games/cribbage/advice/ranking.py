@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ import pegboard
 from pegboard import PegboardError
 from pegboard.gamekit import quoted
 from pegboard.games.cribbage.cards import DEALT, Card, cards_of, spell
+from pegboard.games.cribbage.notation import Cards, read
 from pegboard.games.cribbage.play.questions import QUESTIONS
 from pegboard.games.cribbage.views import View
 
@@ -50,7 +52,7 @@ def advise(
             f"{quoted(view)} is not a view. Make one with discard_view or play_view."
         )
     player = pegboard.player(strategy, game="cribbage", plugins=list(plugins))
-    method = "discard" if len(view.hand) == DEALT else "play"
+    method = method_of(view)
     choice = player.call(_choice, player.instance, method, view)
     adviser = getattr(player.instance, f"advise_{method}", None)
     advice: Advice = player.call(adviser, view) if adviser else Advice([choice])
@@ -66,6 +68,20 @@ def advise(
         "legend": {name: text for name, text in advice.legend.items() if name in frame},
     }
     return frame
+
+
+def method_of(view: View) -> str:
+    """The decision that a view is for."""
+    return "discard" if len(view.hand) == DEALT else "play"
+
+
+def places_chosen(view: View, strategy: Any, own: Cards) -> set[tuple[int, ...]]:
+    """Each set of places among the seat's `own` cards that has the ranks of a strategy's choice."""
+    player = pegboard.player(strategy, game="cribbage")
+    choice = player.call(_choice, player.instance, method_of(view), view)
+    ranks, wanted = [card.rank for card in read(own)], sorted(card.rank for card in choice)
+    every = combinations(range(len(ranks)), len(choice))
+    return {places for places in every if sorted(ranks[at] for at in places) == wanted}
 
 
 def _choice(instance: Any, method: str, view: View) -> tuple[Card, ...]:

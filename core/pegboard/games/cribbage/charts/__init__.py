@@ -1,0 +1,1 @@
+"""Charts to print and take to the table."""

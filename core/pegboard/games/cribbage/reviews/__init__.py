@@ -1,0 +1,1 @@
+"""Reviews: what each decision cost, in the opinion of `champion`."""
