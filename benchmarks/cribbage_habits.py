@@ -108,7 +108,7 @@ def main() -> None:
     ):
         rate, chances = pairing_rates((aim, "game_theory"), opponent, MIXING_GAMES)[role]
         figure = f"{rate:.1%} of {chances:,} chances"
-        report(f"Pairing side, as {role}", figure, f"{target:.0%}", abs(rate - target) < 0.02)
+        report(f"Lineup side, as {role}", figure, f"{target:.0%}", abs(rate - target) < 0.02)
     for opponent, role in ((AlwaysLeadsFromAPair, "dealer"), (NeverPairsTheLead, "pone")):
         for series in (1, SERIES):
             rate, _ = pairing_rates((), opponent, LEARNING_GAMES, series)[role]

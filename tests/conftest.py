@@ -46,7 +46,7 @@ def rerun(here, monkeypatch):
     add = Writer.add
 
     def counting(self, one):
-        played[one.block.pairing] = played.get(one.block.pairing, 0) + one.block.games
+        played[one.block.lineup] = played.get(one.block.lineup, 0) + one.block.games
         add(self, one)
 
     monkeypatch.setattr(Writer, "add", counting)

@@ -3,8 +3,8 @@
 import numpy as np
 
 import pegboard
+from pegboard.gamekit.columns import DRAW
 from pegboard.gamekit.faults import NO_FAULT
-from pegboard.gamekit.heat import DRAW
 from pegboard.results.blocks import Block, Played
 from pegboard.results.entrant import Entrant
 from pegboard.results.fingerprint import Fingerprint
@@ -68,7 +68,7 @@ def _played(pair, points, start):
         "fault": zeros + NO_FAULT,
         "turns": np.arange(points.size, dtype=np.int32) % 4 + 1,
     }
-    return Played(Block(*sorted(pair), start, start + len(points)), columns)
+    return Played(Block(tuple(sorted(pair)), start, start + len(points)), columns)
 
 
 def at_rate(rate, trials=1_000):

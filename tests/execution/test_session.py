@@ -15,7 +15,7 @@ def test_a_session_prepares_a_player_once_for_requests_with_any_seed(here):
         return view.turn_total < 20
 
     entries = Entries(load_config({"game": "pig", "players": [logged, "random"]}))
-    work, asked, turns = [(Block("logged", "random", 0, 50), *entries.entrants)], [], []
+    work, asked, turns = [(Block(("logged", "random"), 0, 50), entries.entrants)], [], []
     with Processes(entries.setup, 1) as session:
         for seed in (1, 2, 1):
             (played,) = session.submit(play_blocks, seed, 1, work)()

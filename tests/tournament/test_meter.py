@@ -28,7 +28,7 @@ def test_a_slow_entrant_is_named_with_its_cost_and_the_others_finish_first(
     add = Writer.add
 
     def until_amy(self, played):
-        if "amy" in played.block.pairing:
+        if "amy" in played.block.lineup:
             raise KeyboardInterrupt
         add(self, played)
 

@@ -23,7 +23,7 @@ def blocks(trials, series=1, played=(), pace=1e-6):
 def test_whatever_was_played_the_rest_is_played_once_in_whole_series(units, series, pace, rng):
     played = [block for block in blocks(units * series, series, pace=0.01) if rng.random() < 0.5]
     rest = blocks(units * series, series, played, pace)
-    covered = Counter((one.pairing, trial) for one in played + rest for trial in range(*one[2:]))
+    covered = Counter((one.lineup, trial) for one in played + rest for trial in range(*one[1:]))
     assert covered == Counter((pair, trial) for pair in PAIRINGS for trial in range(units * series))
     assert all(one.start % series == one.stop % series == 0 for one in rest)
 
@@ -31,12 +31,12 @@ def test_whatever_was_played_the_rest_is_played_once_in_whole_series(units, seri
 def test_a_partial_run_is_nearly_balanced():
     done = dict.fromkeys(PAIRINGS, 0)
     for block in blocks(1_000_000):
-        done[block.pairing] = block.stop
+        done[block.lineup] = block.stop
         assert max(done.values()) <= 1.25 * min(done.values()) + 256
 
 
 def test_a_slow_pairing_gets_short_blocks():
-    assert blocks(1_000, pace=0.1)[0] == Block("a", "b", 0, 5)
+    assert blocks(1_000, pace=0.1)[0] == Block(("a", "b"), 0, 5)
 
 
 def test_many_pairings_share_few_files(here):

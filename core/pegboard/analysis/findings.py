@@ -10,7 +10,9 @@ from pegboard.analysis.statistics.effects import Contrasts, effects, interaction
 from pegboard.analysis.statistics.sweeps import Sweep, sweeps_in
 from pegboard.analysis.statistics.tally import Tally, tally
 from pegboard.analysis.summary import summarize
+from pegboard.gamekit.columns import FEWEST_SEATS
 from pegboard.results import tables
+from pegboard.results.blocks import lineup_of
 from pegboard.results.inventory import inventory_of
 from pegboard.results.manifest import read_manifest
 from pegboard.results.parquet import Damaged
@@ -44,17 +46,23 @@ class Findings:
             if stored is not None
             else ()
         )
-        inventory = inventory_of(store, self.manifest, known if self.against else ())
+        inventory = inventory_of(
+            store,
+            self.manifest,
+            map(lineup_of, known)
+            if self.against and self.manifest.config.seats == FEWEST_SEATS
+            else (),
+        )
         self.shards = inventory.counted
         self.problems = [*inventory.problems, *damaged]
         """What is wrong with the files, in sentences."""
         finished = self.manifest.complete
         self.manifest.complete &= not inventory.gaps.games
-        games = 2 * sum(shard.games for shard in self.shards)
+        games = self.manifest.config.seats * sum(shard.games for shard in self.shards)
         lost = {tables.STANDINGS, tables.PAIRS, tables.FAULTS} - self._stored.keys()
         if finished and not damaged:
             self.problems += [f"{name} is missing. {WORKED_OUT}" for name in sorted(lost)]
-        if damaged or lost or stored is None or stored["games"].to_numpy().sum() != games:
+        if damaged or lost or self._stored[tables.STANDINGS]["games"].to_numpy().sum() != games:
             self._stored = {}
 
     @property

@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
+from dataclasses import replace
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from pegboard.api.outcome import ending_with_faults
 from pegboard.api.run import conduct, open_session
 from pegboard.errors import PegboardError, user_path
+from pegboard.gamekit.columns import FEWEST_SEATS
 from pegboard.plugins.lookup import plugin_sources
 from pegboard.progress import progress_bar
 from pegboard.results.blocks import Played
@@ -86,6 +88,9 @@ def match_entries(a: object, b: object, *, isolating: bool = True, **keys: Any) 
         one.swept or not is_named(one) for one in entries.entrants
     ):
         raise PegboardError('a match is between two players. For a "sweep" or a folder, use run.')
+    if entries.game.seat_count > FEWEST_SEATS:  # as a reference, the second fills the table
+        entries.config.against = entries.config.players[1:]
+        entries.entrants[1] = replace(entries.entrants[1], in_players=False, in_against=True)
     return entries
 
 
@@ -118,21 +123,22 @@ def _until_decided(
             f"not {margin!r}. For one point of win rate, give 0.01."
         )
     config, margin = entries.config, float(margin)
-    unit = 2 * config.series
+    seats = entries.game.seat_count
+    unit = seats * config.series
     config.games = min(most_units(margin), MOST_GAMES // unit) * unit
-    evidence = Evidence(config.series)
+    evidence, first = Evidence(config.series, seats), entries.entrants[0].name
     # Blocks are cut by measured speed. Looking only where stretches end keeps the stop repeatable.
-    looks = {stretch.stop for stretch in stretches(config.trials, config.series)}
+    looks = {stretch.stop for stretch in stretches(entries.trials, config.series)}
     bar = progress_bar(progress, desc=entries.game.name, unit=" games", unit_scale=True, delay=0.1)
 
     def enough(played: Played) -> bool:
-        evidence.add(played.columns["winner"])
+        evidence.add(played.columns, played.block.lineup.index(first))
         bar.update(played.block.games)
         if played.block.stop not in looks:
             return False
         low, high = evidence.interval()
         bar.set_postfix_str(f"within {(high - low) / 2:.2%}", refresh=False)
-        return outcome_of(low, high, margin) != "undecided"
+        return outcome_of(low, high, margin, seats) != "undecided"
 
     with bar:
         session = open_session(entries.setup, workers)

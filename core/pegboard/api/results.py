@@ -19,7 +19,7 @@ from pegboard.analysis.report.ranking import ranking
 from pegboard.analysis.verdict import Verdict, verdict_of, with_interval
 from pegboard.analysis.wording import UNFINISHED
 from pegboard.errors import user_path
-from pegboard.gamekit.heat import Event
+from pegboard.gamekit.event import Event
 from pegboard.results import tables
 from pegboard.results.shards import read_games
 from pegboard.results.store import Folder, Store
@@ -56,7 +56,7 @@ class Results:
     @cached_property
     def games(self) -> pd.DataFrame:
         """Every game, by pairing and trial. This reads them all into memory."""
-        return read_games(self._shards, self._manifest.columns).to_pandas()
+        return read_games(self._shards, self._manifest).to_pandas()
 
     @cached_property
     def standings(self) -> pd.DataFrame:
@@ -96,10 +96,12 @@ class Results:
     @property
     def verdict(self) -> Verdict | None:
         """Which of two players is better. None unless there are just two, and they have games."""
-        players, pairs = self._manifest.config.players, self._findings.pairs
-        if len(players) != 2 or pairs.empty:
+        config = self._manifest.config
+        if len(config.players) != 2:
             return None
-        return verdict_of(pairs, players[0].name, self._margin)
+        return verdict_of(
+            self._findings.standings, config.players[0].name, config.seats, self._margin
+        )
 
     def plot_standings(self) -> Figure:
         """The players from best to worst, with intervals."""
@@ -137,19 +139,19 @@ class Results:
         events = self._replay((player_1, player_2), trial, plugins).events
         return pd.DataFrame(events, columns=Event._fields)
 
-    def _replay(self, names: tuple[str, str], trial: int, plugins: Iterable[object]) -> Replay:
+    def _replay(self, names: tuple[str, ...], trial: int, plugins: Iterable[object]) -> Replay:
         row = stored_row(self._manifest, self._shards, names, int(trial))
         cast = self._cast or recorded_cast(self._manifest, self.path or Path(), names, plugins)
         return replay(cast, self._manifest.config, row, names, int(trial))
 
     def _stopped_early(self, interval: tuple[float, float], margin: float) -> Results:
-        """These results of a match, given the interval for the name that sorts first."""
+        """These results of a match, given the interval for its first player."""
         findings = self._findings
         if not findings.pairs.empty:
-            first = min(findings.pairs["player"])
+            config = self._manifest.config
             frames = {tables.STANDINGS: findings.standings, tables.PAIRS: findings.pairs}
             for name, frame in frames.items():
-                mended = with_interval(frame, first, *interval)
+                mended = with_interval(frame, config.players[0].name, *interval, config.seats)
                 table = pa.Table.from_pandas(mended, preserve_index=False)
                 tables.write_table(self._store, name, table)
         return Results(self._store, self._cast, margin)

@@ -23,7 +23,7 @@ def command(
     be at hand: if their files have moved, say where with --plugin.
     """
     from pegboard.api.results import load
-    from pegboard.gamekit.heat import DRAW
+    from pegboard.gamekit.columns import DRAW
 
     names = player_1, player_2
     game = load(folder)._replay(names, trial, plugins)

@@ -32,10 +32,11 @@ def recorded_rules(plugins: Iterable[object]) -> tuple[str | None, dict[str, Any
 @contextmanager
 def config_players(
     source: Any, plugins: Iterable[object] = ()
-) -> Iterator[tuple[Any, list[Player], list[tuple[int, int]]]]:
-    """A config's game, players and pairings (as indices), here and with its plugins in use."""
+) -> Iterator[tuple[Any, list[Player], list[tuple[int, ...]]]]:
+    """A config's game, players and line-ups (as indices), here and with its plugins in use."""
     from pegboard.execution.session import InProcess
     from pegboard.execution.stage import Stage
+    from pegboard.results.blocks import lineup_of
     from pegboard.tournament.config import load_config
     from pegboard.tournament.entries import Entries
     from pegboard.tournament.field import Field
@@ -51,6 +52,6 @@ def config_players(
     for one in field.withdrawn:
         note(f"Left out: {one.player}: {one.message}")
     index = {name: number for number, name in enumerate(field.entrants)}
-    pairs = sorted((min(index[a], index[b]), max(index[a], index[b])) for a, b in field.pairings())
+    pairs = sorted(lineup_of([index[name] for name in one]) for one in field.lineups())
     with using(entries.catalog), muffled():
         yield entries.game, [replace(player, number=0) for player in players], pairs

@@ -1,33 +1,37 @@
-"""Playing a block: a pure function of the setup, the luck, two entrants and a range of trials."""
+"""Playing a block: a pure function of the setup, the luck, its entrants and a range of trials."""
 
 import time
 from collections.abc import Sequence
 from dataclasses import replace
 
 from pegboard.execution.stage import Stage
-from pegboard.gamekit.seating import Seating, blank_columns
-from pegboard.results.blocks import Block, FaultRow, Played
+from pegboard.gamekit.columns import blank_columns
+from pegboard.gamekit.seating import Seating
+from pegboard.results.blocks import Block, FaultRow, Played, rotations
 from pegboard.results.entrant import Entrant
 
-Work = Sequence[tuple[Block, Entrant, Entrant]]
+Work = Sequence[tuple[Block, Sequence[Entrant]]]
+"""Blocks, each with the entrants of its line-up."""
 
 
 def play_blocks(stage: Stage, seed: int, series: int, work: Work) -> list[Played]:
-    """Play each block between its two entrants."""
-    played = [_play_block(stage, seed, series, block, pair) for block, *pair in work]
-    entrants = {entrant.name: entrant for _, *pair in work for entrant in pair}
+    """Play each block."""
+    played = [_play_block(stage, seed, series, *one) for one in work]
+    entrants = {entrant.name: entrant for _, seated in work for entrant in seated}
     seen = {name: stage.ingredients(entrant) for name, entrant in entrants.items()}
     return [
-        replace(one, ingredients={name: seen[name] for name in one.block.pairing}) for one in played
+        replace(one, ingredients={name: seen[name] for name in one.block.lineup}) for one in played
     ]
 
 
-def _play_block(stage: Stage, seed: int, series: int, block: Block, pair: list[Entrant]) -> Played:
-    seats, trials = stage.seats(pair), range(block.start, block.stop)
-    columns, faults = blank_columns(stage.game, block.games), []
+def _play_block(
+    stage: Stage, seed: int, series: int, block: Block, entrants: Sequence[Entrant]
+) -> Played:
+    seats, trials = stage.seats(entrants), range(block.start, block.stop)
+    columns, faults = blank_columns(len(seats), stage.game.columns, block.games), []
     started, before = time.perf_counter() - stage.pool.waited, [seat.seconds for seat in seats]
-    for offset, seated in enumerate([seats, seats[::-1]]):
-        rows = {name: column[offset::2] for name, column in columns.items()}
+    for offset, seated in enumerate(rotations(seats)):
+        rows = {name: column[offset :: len(seats)] for name, column in columns.items()}
         seating = Seating(stage.game, seed, seated, trials, series, rows)
         faults += fault_rows(seating.play())
     own = tuple(seat.seconds - was for seat, was in zip(seats, before, strict=True))
@@ -36,8 +40,8 @@ def _play_block(stage: Stage, seed: int, series: int, block: Block, pair: list[E
 
 def fault_rows(seating: Seating) -> list[FaultRow]:
     """A seating's described faults, earliest first."""
-    first, second = names = [seat.name for seat in seating.seats]
+    names = tuple(seat.name for seat in seating.seats)
     return [
-        FaultRow(names[seat], first, second, trial, one.kind, one.message, one.view, one.traceback)
-        for trial, (seat, one) in sorted(seating.faults.items())
+        FaultRow(names[seat], names, trial, one.kind, one.message, one.view, one.traceback)
+        for (trial, seat), one in sorted(seating.faults.items())
     ]

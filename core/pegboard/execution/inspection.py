@@ -11,9 +11,9 @@ import numpy as np
 
 from pegboard.errors import GameError, InvalidCombination, PegboardError
 from pegboard.execution.stage import Stage
+from pegboard.gamekit.columns import MOST_SEATS, Columns, forfeited_seats
 from pegboard.gamekit.faults import Fault
 from pegboard.gamekit.game import Prepared
-from pegboard.gamekit.outcome import Columns
 from pegboard.gamekit.player import Player, Strategy
 from pegboard.gamekit.seat import FAR_LANES, LocalSeat, Seat
 from pegboard.gamekit.seating import Seating
@@ -74,7 +74,7 @@ def view_fields(stage: Stage) -> list[str]:
         return view.legal[0] if hasattr(view, "legal") else False
 
     player = Player("", Strategy("", stage.game.name, spy), stage.game.methods)
-    seats = [LocalSeat(player, Prepared(stateful=False)) for _ in range(2)]
+    seats = [LocalSeat(player, Prepared(stateful=False)) for _ in range(stage.game.seat_count)]
     Seating(stage.game, SAMPLE_SEED, seats, range(FEWEST_ALONE)).play()
     return ["rng" if name == "seed" else name for name in fields]
 
@@ -117,7 +117,7 @@ def inspect_entrant(
         notes=tuple(filter(None, notes)),
     )
     shared = entrant.isolated and prepared.table is not None
-    stage.pool.end([(entrant.number, 1), *[(entrant.number, 0)] * bool(prepared.digest)])
+    stage.pool.end((entrant.number, twin) for twin in range(not prepared.digest, MOST_SEATS))
     return found, prepared if shared else None
 
 
@@ -209,7 +209,10 @@ def _side_by_side(stage: Stage, entrant: Entrant, seconds: float) -> Entrant:
     if _alike(together, alone):
         return entrant
     repeatable = _alike(alone, _spar(stage, single, trials))
-    forfeits = [np.count_nonzero(one["fault_seat"] == 1) for one in (alone, together)]
+    forfeits = [
+        np.count_nonzero(forfeited_seats(one, stage.game.seat_count) & 1)
+        for one in (alone, together)
+    ]
     if repeatable or forfeits[0] < forfeits[1]:
         entrant = replace(single, notes=(ALONE_NOTE,))
     return replace(entrant, repeatable=repeatable)
@@ -226,7 +229,11 @@ def _spar(stage: Stage, entrant: Entrant, trials: range) -> Columns:
         if found
         else entrant
     )
-    return Seating(stage.game, SAMPLE_SEED, stage.seats([entrant, partner]), trials).play().columns
+    return (
+        Seating(stage.game, SAMPLE_SEED, stage.seats_against(entrant, partner), trials)
+        .play()
+        .columns
+    )
 
 
 def _alike(one: Columns, other: Columns) -> bool:
@@ -234,7 +241,7 @@ def _alike(one: Columns, other: Columns) -> bool:
 
 
 def _timed(stage: Stage, entrant: Entrant, size: int) -> tuple[Entrant, Seating]:
-    seats = stage.seats([entrant, entrant])
+    seats = stage.seats_against(entrant, entrant)
     before, started = sum(one.seconds for one in seats), time.perf_counter()
     waited = -stage.pool.waited
     games = _self_play(stage, entrant, range(size))
@@ -251,12 +258,12 @@ def _timed(stage: Stage, entrant: Entrant, size: int) -> tuple[Entrant, Seating]
 
 def _self_play(stage: Stage, entrant: Entrant, trials: range) -> Seating:
     return _unless_refused(
-        Seating(stage.game, SAMPLE_SEED, stage.seats([entrant, entrant]), trials)
+        Seating(stage.game, SAMPLE_SEED, stage.seats_against(entrant, entrant), trials)
     )
 
 
 def _unless_refused(games: Seating) -> Seating:
-    for _, fault in games.play().faults.values():
+    for fault in games.play().faults.values():
         if fault.refusal:
             raise InvalidCombination(fault.message)
     return games
@@ -317,7 +324,9 @@ def _is_valid(stage: Stage, entrant: Entrant) -> bool:
     player = stage.player(entrant)
     try:
         if player.is_function:
-            seats: list[Seat] = [LocalSeat(player, Prepared()) for _ in range(2)]
+            seats: list[Seat] = [
+                LocalSeat(player, Prepared()) for _ in range(stage.game.seat_count)
+            ]
             _unless_refused(Seating(stage.game, SAMPLE_SEED, seats, range(1)))
         _trial_instance(player)
     except InvalidCombination:

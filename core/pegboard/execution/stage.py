@@ -14,6 +14,7 @@ from pegboard.execution.entrants.program import AS_A_PROGRAM, ProgramSeat
 from pegboard.execution.entrants.python import EntrantProcess, ProcessSeat
 from pegboard.execution.ingredients import Ingredients
 from pegboard.execution.process import PlayerLost
+from pegboard.gamekit.columns import MOST_SEATS
 from pegboard.gamekit.faults import Fault
 from pegboard.gamekit.game import Game, Prepared
 from pegboard.gamekit.player import Player, Strategy
@@ -160,11 +161,11 @@ class Stage:
         for number in numbers:
             for kept in (self._players, self._prepared, self._heard):
                 kept.pop(number, None)
-            self.pool.end([(number, 0), (number, 1)])
+            self.pool.end((number, twin) for twin in range(MOST_SEATS))
         self._seats = {key: one for key, one in self._seats.items() if key[0] not in numbers}
 
     def seats(self, entrants: Sequence[Entrant]) -> list[Seat]:
-        """A seat for each entrant. One that meets itself gets two, and is still prepared once."""
+        """A seat for each entrant. One that meets itself gets more, and is still prepared once."""
         seats, numbers = [], [one.number for one in entrants]
         for place, entrant in enumerate(entrants):
             key = entrant.number, numbers[:place].count(entrant.number)
@@ -175,6 +176,10 @@ class Stage:
             seat.lanes = min(seat.most_lanes, entrant.lanes or seat.most_lanes)
             seat.draws = max(seat.draws, entrant.draws)
         return seats
+
+    def seats_against(self, entrant: Entrant, opponent: Entrant) -> list[Seat]:
+        """A table of `entrant`, filled with copies of `opponent`."""
+        return self.seats([entrant, *[opponent] * (self.game.seat_count - 1)])
 
     def new_seat(self, entrant: Entrant, prepared: Prepared, twin: int) -> Seat:
         """A seat of the kind that the entrant needs."""

@@ -5,14 +5,14 @@ from .audience.story import Coach as Coach
 from .audience.story import Decision as Decision
 from .audience.story import Story as Story
 from .check import check_game as check_game
+from .columns import DRAW as DRAW
+from .event import Event as Event
 from .faults import Fault as Fault
 from .faults import IllegalMove as IllegalMove
 from .faults import located as located
 from .faults import quoted as quoted
 from .faults import suggest as suggest
 from .game import Prepared as Prepared
-from .heat import DRAW as DRAW
-from .heat import Event as Event
 from .heat import Heat as Heat
 from .outcome import Outcome as Outcome
 from .probe import NotTabulated as NotTabulated

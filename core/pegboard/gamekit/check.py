@@ -8,9 +8,9 @@ import numpy as np
 
 import pegboard
 from pegboard.errors import GameError, PegboardError
+from pegboard.gamekit.columns import Columns, by_seat
+from pegboard.gamekit.event import Event
 from pegboard.gamekit.game import Game
-from pegboard.gamekit.heat import Event
-from pegboard.gamekit.outcome import Columns
 from pegboard.gamekit.rules import build_game
 from pegboard.gamekit.seat import LocalSeat, Seat
 from pegboard.gamekit.seating import Seating
@@ -36,7 +36,7 @@ def check_game(game: Game | type[Game], *players: object) -> None:
     with globals_restored():
         together = Seating(game, SEED, seats, range(GAMES)).play()
         if together.columns["fault_seat"].all():
-            _, fault = next(iter(together.faults.values()))
+            fault = next(iter(together.faults.values()))
             raise GameError(f"every game of {game.name} was forfeited: {fault.message}")
         again = Seating(game, SEED, seats, range(GAMES)).play().columns
         expect(again, slice(None), "does not repeat. Keep no state, and use only its luck")
@@ -45,8 +45,8 @@ def check_game(game: Game | type[Game], *players: object) -> None:
             expect(alone.play().columns, [trial], "lets one lane's game depend on the others")
             replay = replace(alone, events=events, columns={}).play().columns
             expect(replay, [trial], "plays another game when it is replayed")
-            last = events[-1] if events else Event(0, 0, "", "", 0, 0, 0)
-            told = replay | {name: np.array([getattr(last, name)]) for name in Event._fields[-2:]}
+            last = events[-1].scores if events else (0,) * len(seats)
+            told = replay | dict(zip(by_seat("score", len(seats)), np.c_[list(last)], strict=False))
             expect(told, [trial], "ends its replay on other scores. Record every point")
 
 
@@ -60,7 +60,8 @@ def _seats(game: Game, players: Sequence[object]) -> list[Seat]:
         if players:
             raise
         loaded = [found(type("any_legal", (), dict.fromkeys(game.methods, _any_legal)))]
-    return [LocalSeat(one, game.prepare(one)) for one in (loaded[0], loaded[-1])]
+    prepared = [(one, game.prepare(one)) for one in loaded[: game.seat_count]]
+    return [LocalSeat(*prepared[min(seat, len(prepared) - 1)]) for seat in range(game.seat_count)]
 
 
 def _any_legal(_: object, view: Any) -> Any:

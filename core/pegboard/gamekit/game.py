@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from pegboard.gamekit.audience.host import Host
+from pegboard.gamekit.columns import FEWEST_SEATS, Columns
 from pegboard.gamekit.questions import BY_BATCH
 from pegboard.gamekit.table import play_at_tables
 
@@ -17,9 +18,10 @@ if TYPE_CHECKING:
 
     from pegboard.gamekit.audience.drawing import Drawing
     from pegboard.gamekit.audience.story import Coach, Story
+    from pegboard.gamekit.event import Event
     from pegboard.gamekit.faults import Fault
-    from pegboard.gamekit.heat import Event, Heat
-    from pegboard.gamekit.outcome import Columns, Outcome
+    from pegboard.gamekit.heat import Heat
+    from pegboard.gamekit.outcome import Outcome
     from pegboard.gamekit.player import Player
     from pegboard.gamekit.table import Table
 
@@ -53,7 +55,7 @@ class Prepared:
 
 @dataclasses.dataclass(frozen=True)
 class Game:
-    """A two-seat game. Subclass it as a frozen dataclass whose fields are the rules.
+    """A game. Subclass it as a frozen dataclass whose fields are the rules.
 
     A plain game sets `name` and `methods` and writes `play`. A compiled one writes `play_heat`
     instead. `__post_init__` may refuse rules by raising PegboardError.
@@ -71,8 +73,16 @@ class Game:
     javascript: ClassVar[str] = ""
     """The same in JavaScript: a function for each method. By default each makes a legal move."""
 
-    def play(self, table: Table) -> int | None:
-        """Play one game, and return the winning seat, 1 or 2, or None for a draw."""
+    seats = FEWEST_SEATS
+    """How many play, up to eight. Make it a field, and it is a rule."""
+
+    @property
+    def seat_count(self) -> int:
+        """`seats`, unless a game for two has used that name for something else."""
+        return self.seats if type(self.seats) is int else FEWEST_SEATS
+
+    def play(self, table: Table) -> int | tuple[int, ...] | None:
+        """Play one game, and return the winning seat, those that share it, or None for a draw."""
         raise NotImplementedError
 
     def settings(self) -> dict[str, Any]:
@@ -109,12 +119,13 @@ class Game:
         """Like `measures`, for the report: where each player's points came from."""
         return {}
 
-    def narrate(self, events: Sequence[Event], names: tuple[str, str]) -> Iterator[str]:
+    def narrate(self, events: Sequence[Event], names: tuple[str, ...]) -> Iterator[str]:
         """The lines that `pegboard replay` prints for a game."""
         width = max(map(len, names))
         for event in events:
             action = f"{event.event} {event.detail}".strip()
-            points = f"  {event.points:+d} ({event.score_1}-{event.score_2})" * bool(event.points)
+            scores = "-".join(map(str, event.scores))
+            points = f"  {event.points:+d} ({scores})" * bool(event.points)
             yield f"{event.round:3}  {names[event.seat - 1]:{width}}  {action}{points}"
 
     def draw(self, events: Sequence[Event], names: tuple[str, ...]) -> Drawing | None:

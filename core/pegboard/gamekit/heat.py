@@ -9,11 +9,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pegboard.gamekit.columns import DRAW, FEWEST_SEATS, FORFEITED, WINNING, Columns
+from pegboard.gamekit.event import Event
 from pegboard.gamekit.faults import DESCRIBED_FAULTS, Fault, IllegalMove
 from pegboard.gamekit.questions import Questions, Sitting
 
@@ -21,22 +23,8 @@ if TYPE_CHECKING:
     from pegboard.gamekit.game import Prepared
     from pegboard.gamekit.seat import Faults, Seat
 
-DRAW = -1
-
 Witness = Callable[["Heat", int, Questions, Sequence[Any]], None]
 """Is told of each `ask`: the heat, the seat, the questions and the moves."""
-
-
-class Event(NamedTuple):
-    """A row of a replay. `seat` is 1 or 2, and the scores are those after the event."""
-
-    round: int
-    seat: int
-    event: str
-    detail: str
-    points: int
-    score_1: int
-    score_2: int
 
 
 class Heat:
@@ -44,6 +32,8 @@ class Heat:
 
     lanes: int
     """How many games there are."""
+    seats: int
+    """How many seats each has."""
     prepared: list[Prepared]
     """For each seat, what `Game.prepare` made of its player."""
     seat_keys: NDArray[np.uint64]
@@ -68,8 +58,12 @@ class Heat:
     ) -> None:
         """`after` is the series' last heat. For `apart`, see `Seat.begin`."""
         self._seed, self._trials, self._seats = seed, trials, seats
-        self._apart, self._finished, self._witness = apart, 0, witness
-        self.lanes, self.prepared = len(trials), [seat.prepared for seat in seats]
+        self._apart, self._witness = apart, witness
+        self._finished = self._forfeits = 0
+        self.lanes, self.seats = len(trials), len(seats)
+        self.prepared = [seat.prepared for seat in seats]
+        self._sharers: dict[int, list[int]] = {}
+        """By lane, the winning seats, where forfeits or scores had to settle them."""
         self.events, self.faults, self.memory = events, {}, after.memory if after else {}
         keys = [self._keys(f"seat {number + 1}") for number in range(len(seats))]
         self.seat_keys = np.stack(keys, axis=1)
@@ -112,24 +106,57 @@ class Heat:
                 fault = replace(fault, view=repr(views[place]))
             self._forfeit(seat, {lane: fault})
 
+    def ask_unless_failed(self, seat: int, questions: Questions, codes: NDArray[Any]) -> Any:
+        """Like `ask`, but forfeit unasked where the table's `codes` are among its `failures`."""
+        failures = self.prepared[seat].failures
+        if not failures:
+            return self.ask(seat, questions)
+        failed = np.isin(codes, list(failures))
+        places = np.flatnonzero(failed).tolist()
+        self.refuse(seat, questions, {place: failures[codes[place]] for place in places})
+        moves = np.full(len(codes), questions.no_move)
+        if not failed.all():
+            moves[~failed] = self.ask(seat, questions[~failed])
+        return moves
+
     def finish(
-        self, given: Any, ending: Callable[[int], Questions], first_lane: int = 0
+        self,
+        given: Any,
+        ending: Callable[[int], Questions],
+        first_lane: int = 0,
+        scores: Any = None,
     ) -> NDArray[Any]:
         """Tell each seat how some games ended, from `ending(seat)`, and return who really won.
 
-        `given` has a seat or DRAW for each lane from `first_lane` on. Forfeits overrule it.
+        `given` has a seat or DRAW for each lane from `first_lane` on. Forfeits overrule it. With
+        more than two seats, `scores` by lane and seat say who shares a DRAW, and who comes next.
         """
-        winners = np.array(given)
-        self._finished += len(winners)
+        given = np.array(given)
+        self._finished += len(given)
+        winners, settled = self._settle(given, scores, first_lane), self._forfeits
         for index, seat in enumerate(self._seats):
             if seat.prepared.stateful:
-                self._overrule(winners, first_lane)
-                won = [None if one == DRAW else one == index for one in winners.tolist()]
+                won = [
+                    one == index if one != DRAW else None if self._shares(lane, index) else False
+                    for lane, one in enumerate(winners.tolist(), first_lane)
+                ]
                 started = perf_counter()
                 self._forfeit(index, seat.tell(ending(index), won))
                 seat.seconds += perf_counter() - started
-        self._overrule(winners, first_lane)
+                if settled != self._forfeits:
+                    winners, settled = self._settle(given, scores, first_lane), self._forfeits
         return winners
+
+    def _seat_sets(self, winners: NDArray[Any]) -> Columns:
+        """For each lane, the sets of seats that won it and that forfeited it."""
+        winning = np.array([*(1 << np.arange(self.seats)), (1 << self.seats) - 1]).take(winners)
+        sets = {WINNING: winning, FORFEITED: np.zeros_like(winning)}
+        for name, by_lane in ((WINNING, self._sharers), (FORFEITED, self.faults)):
+            sets[name][list(by_lane)] = [sum(1 << at for at in one) for one in by_lane.values()]
+        return sets
+
+    def _shares(self, lane: int, seat: int) -> bool:
+        return lane not in self._sharers or seat in self._sharers[lane]
 
     def _keys(self, purpose: str) -> NDArray[np.uint64]:
         """For each lane, a key that depends on the seed, the trial and `purpose` alone."""
@@ -138,14 +165,34 @@ class Heat:
         return trial_keys(self._seed, purpose, self._trials)
 
     def _forfeit(self, seat: int, faults: Faults) -> None:
+        self._forfeits += len(faults)
         for lane, fault in faults.items():
             out = self.faults.setdefault(lane, {})
             if len(out) < len(self._seats) - 1:  # the last seat left has won, whatever it does
                 out.setdefault(seat, fault)
 
-    def _overrule(self, winners: NDArray[Any], first_lane: int) -> None:
-        """Give a game to the only seat that has not forfeited it."""
-        lanes = range(first_lane, first_lane + len(winners))
-        for lane in self.faults if len(self.faults) < len(lanes) else lanes:
-            if lane in lanes and len(self.faults.get(lane, ())) == len(self._seats) - 1:
-                (winners[lane - first_lane],) = set(range(len(self._seats))) - {*self.faults[lane]}
+    def _settle(self, given: NDArray[Any], scores: Any, first_lane: int) -> NDArray[Any]:
+        """The winners once forfeits are put last, with a note of who shares each DRAW."""
+        winners, lanes = given.copy(), range(first_lane, first_lane + len(given))
+        few, many = sorted([self.faults, lanes], key=len)
+        unsettled = {lane - first_lane for lane in few if lane in many}
+        if scores is not None and self.seats > FEWEST_SEATS:
+            unsettled.update(np.flatnonzero(given == DRAW).tolist())
+        for place in unsettled:
+            lane = first_lane + place
+            left = [seat for seat in range(self.seats) if seat not in self.faults.get(lane, ())]
+            top = _top(given[place], left, None if scores is None else scores[place])
+            winners[place] = top[0] if len(top) == 1 else DRAW
+            self._sharers[lane] = top
+        return winners
+
+
+def _top(given: int, left: list[int], scores: Any) -> list[int]:
+    """Those of the seats `left` that win a game, if its rules said `given`."""
+    if given in left:
+        return [given]
+    if scores is None:
+        return left
+    best = [seat for seat in left if scores[seat] == max(scores[one] for one in left)]
+    is_stalemate = given == DRAW and len(best) == 1 and len(left) == len(scores)
+    return left if is_stalemate else best

@@ -12,17 +12,23 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pegboard.errors import GameError, PegboardError
+from pegboard.gamekit.columns import (
+    DRAW,
+    FEWEST_SEATS,
+    MOST_SEATS,
+    Columns,
+    by_seat,
+    numbers,
+    seat_sets,
+)
 from pegboard.gamekit.faults import Fault
-from pegboard.gamekit.heat import DRAW, Heat
+from pegboard.gamekit.heat import Heat
 from pegboard.provenance.libraries import library_at
 
 if TYPE_CHECKING:
     from pegboard.gamekit.game import Game
 
-Columns = dict[str, NDArray[Any]]
-
-NUMBERS = ("score_1", "score_2", "turns")
-RESERVED = frozenset({*NUMBERS, "trial", "player_1", "player_2", "winner", "fault", "fault_seat"})
+RESERVED = ("trial", "winner", "fault", "fault_seat")
 LARGEST = 2**31 - 1
 
 
@@ -63,30 +69,39 @@ def check_declarations(game: type[Game]) -> None:
                 raise GameError(f'`{key}` is {names!r}. Write a tuple of names, like ("one",).')
         if not game.methods:
             raise GameError("`methods` is empty. Name the decisions that a strategy makes.")
-        for name in game.columns:
-            if name in RESERVED or game.columns.count(name) > 1:
-                raise GameError(f"the column {name!r} is taken. Give it another name.")
         if not isinstance(game.version, int):
             raise GameError(f"`version` is {game.version!r}. Give a whole number.")
+
+
+def check_seats(game: Game) -> None:
+    """Refuse too few or too many seats, and a column of the game's own that they would need."""
+    seats = game.seat_count
+    if not FEWEST_SEATS <= seats <= MOST_SEATS:
+        raise PegboardError(f"seats is {seats}, but must be from {FEWEST_SEATS} to {MOST_SEATS}.")
+    taken = {*RESERVED, *numbers(seats), *by_seat("player", seats)}
+    with blaming_game(type(game), "its declarations"):
+        for name in game.columns:
+            if name in taken or game.columns.count(name) > 1:
+                raise GameError(f"the column {name!r} is taken. Give it another name.")
 
 
 def checked_columns(game: Game, heat: Heat) -> Columns:
     """Play a heat, and return its columns if they are all that a result file can hold."""
     with blaming_game(type(game), "play"):
-        found, seats = game.play_heat(heat), len(heat.prepared)
+        found, seats = game.play_heat(heat), heat.seats
         if not isinstance(found, Outcome) or heat._finished != heat.lanes:
             raise GameError("play_heat must return an Outcome, with winners from heat.finish.")
         if found.columns.keys() != set(game.columns):
             raise GameError(f"it gave the columns {[*found.columns]}, not {[*game.columns]}.")
         if (scores := np.asarray(found.scores)).shape != (heat.lanes, seats):
             raise GameError(f"scores has the shape {scores.shape}, not (lanes, seats).")
-        given: dict[str, Any] = {f"score_{seat + 1}": scores[:, seat] for seat in range(seats)}
+        given: dict[str, Any] = dict(zip(by_seat("score", seats), scores.T, strict=True))
         given |= {"turns": found.turns, "winner": found.winners, **found.columns}
         columns = {name: np.asarray(values) for name, values in given.items()}
         ends = {"winner": (DRAW, seats - 1), "turns": (0, LARGEST)}
         for name, values in columns.items():
             _check_column(name, values, heat.lanes, *ends.get(name, (-LARGEST, LARGEST)))
-    return columns
+    return columns | (heat._seat_sets(columns["winner"].astype(int)) if seat_sets(seats) else {})
 
 
 def _check_column(name: str, values: NDArray[Any], games: int, least: int, most: int) -> None:

@@ -23,7 +23,7 @@ def build_game(game: type[G], rules: Mapping[str, Any]) -> G:
     """The game under `rules`, whose keys and types are checked against its fields."""
     from pydantic import ValidationError
 
-    from pegboard.gamekit.outcome import blaming_game, check_declarations
+    from pegboard.gamekit.outcome import blaming_game, check_declarations, check_seats
 
     check_declarations(game)
     known = {field.name: field for field in dataclasses.fields(game) if field.init}
@@ -31,6 +31,8 @@ def build_game(game: type[G], rules: Mapping[str, Any]) -> G:
     for key, value in rules.items():
         if key not in known:
             name = game.name.capitalize()
+            if key == "seats":
+                raise PegboardError(f"{name} is for {game.seats} seats. Leave out the rule seats.")
             raise PegboardError(f"{name} has no rule {quoted(key)}. {suggest(str(key), known)}")
         tidy = value.strip() if isinstance(value, str) else value
         try:
@@ -45,6 +47,7 @@ def build_game(game: type[G], rules: Mapping[str, Any]) -> G:
     with blaming_game(game, "applying its rules"):
         built = game(**checked)
         json.dumps(built.settings())
+    check_seats(built)
     return built
 
 

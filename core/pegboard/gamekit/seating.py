@@ -6,18 +6,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from pegboard.gamekit.columns import Columns, blank_columns
+from pegboard.gamekit.event import Event
 from pegboard.gamekit.faults import DESCRIBED_FAULTS, FORFEIT_KINDS, NO_FAULT, Fault
 from pegboard.gamekit.game import Game
-from pegboard.gamekit.heat import Event, Heat, Witness
-from pegboard.gamekit.outcome import NUMBERS, Columns, checked_columns
+from pegboard.gamekit.heat import Heat, Witness
+from pegboard.gamekit.outcome import checked_columns
 from pegboard.gamekit.seat import Seat, Unattributed
 from pegboard.runtime.generators import Drawn, globals_state, seed_globals
-
-
-def blank_columns(game: Game, games: int) -> Columns:
-    """Room for the rows of `games` games."""
-    numbers = {name: np.empty(games, np.int32) for name in (*NUMBERS, *game.columns)}
-    return numbers | {name: np.empty(games, np.int8) for name in ("winner", "fault", "fault_seat")}
 
 
 @dataclass
@@ -34,14 +30,16 @@ class Seating:
     """For a replay, the list that takes the events of the last trial."""
     apart: int = Drawn.NEITHER
     """The global generators that have been drawn from here. Each lane gets its own."""
-    faults: dict[int, tuple[int, Fault]] = field(default_factory=dict)
-    """The described ones by trial, with the seat's index."""
+    faults: dict[tuple[int, int], Fault] = field(default_factory=dict)
+    """The described ones, by trial and the seat's index."""
     witness: Witness | None = None
     """It also hears of void heats. A trial's last heat is the one that stands."""
 
     def play(self) -> "Seating":
         """Play every series, as many side by side as the players allow."""
-        self.columns = self.columns or blank_columns(self.game, len(self.trials))
+        self.columns = self.columns or blank_columns(
+            len(self.seats), self.game.columns, len(self.trials)
+        )
         firsts = self.trials[:: self.series]
         lanes = min(seat.lanes for seat in self.seats)
         with contextlib.ExitStack() as leaving:
@@ -99,8 +97,9 @@ class Seating:
         at = np.fromiter(firsts, np.int64) - origin
         self.columns["fault"][at] = [FORFEIT_KINDS.index(one.kind) for _, one in firsts.values()]
         self.columns["fault_seat"][at] = [seat + 1 for seat, _ in firsts.values()]
-        for trial, (seat, fault) in firsts.items():
-            if fault.view and len(self.faults) < DESCRIBED_FAULTS:
-                below = self.seats[seat].described_below
-                if not self.faults or below is None or trial < below:
-                    self.faults[trial] = seat, fault
+        for lane, out in heat.faults.items():
+            for seat, fault in out.items():
+                if fault.view and len(self.faults) < DESCRIBED_FAULTS * (len(self.seats) - 1):
+                    below = self.seats[seat].described_below
+                    if not self.faults or below is None or trials[lane] < below:
+                        self.faults[trials[lane], seat] = fault

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from pegboard.errors import GameError
-from pegboard.gamekit.heat import DRAW, Event, Heat
+from pegboard.gamekit.columns import DRAW, FEWEST_SEATS
+from pegboard.gamekit.event import Event
+from pegboard.gamekit.heat import Heat
 from pegboard.gamekit.outcome import Outcome
 from pegboard.gamekit.questions import GAME_OVER, Questions
 from pegboard.runtime.generators import seed_globals
@@ -18,9 +20,6 @@ if TYPE_CHECKING:
     from pegboard.gamekit.game import Game
 
 Move = TypeVar("Move")
-
-SEATS = (1, 2)
-THE_SEATS = "The seats are 1 and 2."
 
 
 class _Choice(Questions):
@@ -34,21 +33,28 @@ class _Choice(Questions):
 
 
 class _Forfeit(BaseException):
-    """Unwinds a game whose player faulted, past any `except Exception` in its rules."""
+    """Unwinds a game that has one player left, past any `except Exception` in its rules."""
 
 
 class Table:
-    """One game in progress: its luck, its players and its scores. Seats are 1 and 2."""
+    """One game in progress: its luck, its players and its scores. Seats count from 1."""
 
+    seats: tuple[int, ...]
     scores: dict[int, int]
     round: int
     """Set by the game. It numbers the events, and ends up in the `turns` column."""
     columns: dict[str, int]
     """Values for the game's own result columns; those left out are 0."""
 
-    def __init__(self, heat: Heat, lane: int, methods: tuple[str, ...]) -> None:
-        self._heat, self._lane, self._methods = heat, lane, methods
-        self.scores, self.round, self.columns = {1: 0, 2: 0}, 0, {}
+    def __init__(self, heat: Heat, lane: int, methods: tuple[str, ...], for_many: bool) -> None:
+        self._heat, self._lane, self._methods, self._for_many = heat, lane, methods, for_many
+        self.seats = self._playing = tuple(range(1, heat.seats + 1))
+        self.scores, self.round, self.columns = dict.fromkeys(self.seats, 0), 0, {}
+
+    @property
+    def playing(self) -> tuple[int, ...]:
+        """The seats that have not forfeited."""
+        return self._playing
 
     def luck(self, *labels: int) -> np.random.Generator:
         """A generator fixed by the trial and `labels`, such as the round and the seat."""
@@ -56,62 +62,87 @@ class Table:
         return np.random.default_rng(np.random.SeedSequence(key, spawn_key=labels))
 
     def ask(self, seat: int, method: str, legal: Sequence[Move], **known: Any) -> Move:
-        """One of `legal`, chosen by `seat` from a view of `known`. A fault ends the game."""
+        """One of `legal`, chosen by `seat` from a view of `known`.
+
+        A fault ends a game for two. In a larger one, the seat then makes each first legal move.
+        """
         legal = tuple(legal)
-        if seat not in SEATS or method not in self._methods or not legal:
-            raise _bad_question(seat, method, self._methods)
+        if seat not in self.seats or method not in self._methods or not legal:
+            raise self._bad_question(seat, method)
+        if seat not in self._playing:
+            return legal[0]
         (place,) = self._heat.ask(seat - 1, self._question(seat, method, legal=legal, **known))
         if place == _Choice.no_move:
-            raise _Forfeit
+            self._playing, place = tuple(one for one in self._playing if one != seat), 0
+            if len(self._playing) == 1:
+                raise _Forfeit
         move: Move = legal[place]
         return move
 
     def record(self, seat: int, event: str, detail: object = "", points: int = 0) -> None:
         """Give `seat` its `points`, and note the event for replays."""
-        if seat not in SEATS:
-            raise GameError(f"table.record was given seat {seat!r}. {THE_SEATS}")
+        if seat not in self.seats:
+            raise GameError(f"table.record was given seat {seat!r}. {self._the_seats()}")
         self.scores[seat] += points
         if self._heat.events is not None:
-            row = Event(self.round, seat, event, str(detail), points, *self.scores.values())
+            row = Event.of(self.round, seat, event, str(detail), points, [*self.scores.values()])
             self._heat.events.append(row)
 
     def _question(self, seat: int, method: str, /, **known: Any) -> Questions:
-        scores = {"score": self.scores[seat], "opponent_score": self.scores[3 - seat]}
+        scores: dict[str, Any] = {"score": self.scores[seat]}
+        if self._for_many:
+            others = (*self.seats[seat:], *self.seats[: seat - 1])
+            scores["opponent_score"] = max(self.scores[one] for one in others)
+            scores["opponent_scores"] = tuple(self.scores[one] for one in others)
+        else:
+            scores["opponent_score"] = self.scores[3 - seat]
         return _Choice(method, (self._lane,), [scores | known])
 
     def _play(self, game: Game) -> int:
         """Play to the end, and return the index of the winning seat, or DRAW."""
-        winner = None
+        returned = None
         with contextlib.suppress(_Forfeit):
-            winner = game.play(self)
-        if winner is not None and (isinstance(winner, bool | np.bool_) or winner not in SEATS):
+            returned = game.play(self)
+        top = () if returned is None else returned if isinstance(returned, tuple) else (returned,)
+        if any(isinstance(one, bool | np.bool_) or one not in self.seats for one in top):
             raise GameError(
-                f"play returned {winner!r}. Return the seat, 1 or 2, or None for a draw."
+                f"play returned {returned!r}. Return the seat, {self._listed('or')}, "
+                "or None for a draw."
             )
         if unknown := self.columns.keys() - game.columns:
             raise GameError(
                 f"table.columns has {unknown.pop()!r}, which is not in `columns`. Add it."
             )
-        winners = [DRAW if winner is None else winner - 1]
-        told = self._heat.finish(winners, lambda at: self._question(at + 1, GAME_OVER), self._lane)
+        told = self._heat.finish(
+            [top[0] - 1 if len(set(top)) == 1 else DRAW],
+            lambda at: self._question(at + 1, GAME_OVER),
+            self._lane,
+            [[(one in top, 0 if one in top else self.scores[one]) for one in self.seats]],
+        )
         return int(told[0])
 
+    def _listed(self, word: str) -> str:
+        return f"1 {word if len(self.seats) == FEWEST_SEATS else 'to'} {len(self.seats)}"
 
-def _bad_question(seat: object, method: object, methods: tuple[str, ...]) -> GameError:
-    if seat not in SEATS:
-        return GameError(f"table.ask was given seat {seat!r}. {THE_SEATS}")
-    if method not in methods:
-        return GameError(f"table.ask was given {method!r}, which is not in `methods`. Add it.")
-    return GameError("table.ask was given no legal moves. Ask only a seat that can move.")
+    def _the_seats(self) -> str:
+        return f"The seats are {self._listed('and')}."
+
+    def _bad_question(self, seat: object, method: object) -> GameError:
+        if seat not in self.seats:
+            return GameError(f"table.ask was given seat {seat!r}. {self._the_seats()}")
+        if method not in self._methods:
+            return GameError(f"table.ask was given {method!r}, which is not in `methods`. Add it.")
+        return GameError("table.ask was given no legal moves. Ask only a seat that can move.")
 
 
 def play_at_tables(game: Game, heat: Heat) -> Outcome:
     """Play each lane of `heat` in turn with a game's plain `play`."""
-    tables, winners = [Table(heat, lane, game.methods) for lane in range(heat.lanes)], []
+    for_many = heat.seats > FEWEST_SEATS or "seats" in game.settings()
+    tables, winners = [Table(heat, lane, game.methods, for_many) for lane in range(heat.lanes)], []
     for lane, table in enumerate(tables):
         if heat._apart:  # it may be the game that draws from the global generators
             seed_globals(int(heat.luck[lane]))
         winners.append(table._play(game))
-    scores = [[table.scores[seat] for seat in SEATS] for table in tables]
+    scores = [[table.scores[seat] for seat in table.seats] for table in tables]
     own = {name: [table.columns.get(name, 0) for table in tables] for name in game.columns}
     return Outcome(scores, [table.round for table in tables], winners, own)

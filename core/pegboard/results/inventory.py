@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from pegboard.errors import quoted
-from pegboard.results.blocks import Gaps, Pairing
+from pegboard.results.blocks import Gaps, Lineup, word_for
 from pegboard.results.fingerprint import Fingerprint
 from pegboard.results.manifest import Manifest
 from pegboard.results.parquet import Damaged
@@ -39,7 +39,7 @@ class Inventory:
         current = {name for name, one in ledger.fingerprints.items() if is_current(name, one)}
         counted, wanted = [], 0
         for block in ledger.blocks:
-            if current.issuperset(block.pairing):
+            if current.issuperset(block.lineup):
                 wanted += self.gaps.wanted(block)
                 counted += self.gaps.fill(block)
         kept, spare = shard.split(counted)
@@ -109,15 +109,11 @@ def _strays(store: Store) -> Iterator[str]:
             )
 
 
-def inventory_of(store: Store, manifest: Manifest, known: Iterable[Pairing] = ()) -> Inventory:
+def inventory_of(store: Store, manifest: Manifest, known: Iterable[Lineup] = ()) -> Inventory:
     """What a folder holds of its manifest's run, which had at least the `known` pairings."""
     players = manifest.player_fingerprints()
-    against = set(manifest.config.against)
-    pairs: Iterable[Pairing] = itertools.combinations(players, 2)
-    if against:  # whether these also meet each other, the manifest does not say
-        pairs = itertools.product(players.keys() - against, against)
-    pairings = ((min(pair), max(pair)) for pair in itertools.chain(pairs, known))
-    gaps = Gaps(pairings, manifest.config.games // 2, open_ended=True)
+    lineups = itertools.chain(manifest.known_lineups(), known)
+    gaps = Gaps(lineups, manifest.config.trials, open_ended=not manifest.lineups)
 
     def is_current(name: str, fingerprint: Fingerprint) -> bool:
         return name in players and not fingerprint.clashes(players[name].ingredients)
@@ -128,11 +124,11 @@ def inventory_of(store: Store, manifest: Manifest, known: Iterable[Pairing] = ()
         for name, games in found.outdated.items()
     ]
     if manifest.complete and gaps.games:
-        first, second = min(pairing for pairing, left in gaps.left.items() if left)
+        first = min(lineup for lineup, left in gaps.left.items() if left)
         others = sum(map(bool, gaps.left.values())) - 1
         found.problems.append(
-            f"{gaps.games:,} games are missing, of {first} against {second}"
-            + f" and of {others:,} more pairing{'s' * (others > 1)}" * bool(others)
+            f"{gaps.games:,} games are missing, of {' against '.join(first)}"
+            + f" and of {others:,} more {word_for(first)}{'s' * (others > 1)}" * bool(others)
             + "."
         )
     return found

@@ -1,7 +1,9 @@
 """`manifest.json`: what a result folder is the result of."""
 
+import itertools
 import json
 import platform
+from collections.abc import Iterable, Iterator
 from importlib import metadata
 from typing import Any, Literal
 
@@ -9,11 +11,13 @@ from pydantic import BaseModel, ValidationError, field_serializer
 
 from pegboard.errors import PegboardError
 from pegboard.provenance.libraries import checksum
+from pegboard.results.blocks import Lineup
 from pegboard.results.entrant import STORED, Entrant, FileRecord
 from pegboard.results.fingerprint import Fingerprint
 from pegboard.results.store import Store
 
-FORMAT = 1
+TWO_SEAT_FORMAT, FORMAT = 1, 2
+"""Format 2 is written only for more than two seats."""
 MANIFEST = "manifest.json"
 RECORDED_VERSIONS = ("pegboard", "numpy", "numba", "pyarrow")
 
@@ -31,6 +35,12 @@ class RunConfig(BaseModel):
     plugins: list[FileRecord] = []
     players: list[Entrant] = []
     against: list[str] = []
+    seats: int = 2
+
+    @property
+    def trials(self) -> int:
+        """For each line-up."""
+        return self.games // self.seats
 
     @field_serializer("players", mode="wrap")
     def _stored(self, players: list[Entrant], serialize: Any) -> list[dict[str, Any]]:
@@ -59,7 +69,7 @@ class LeftOut(BaseModel):
 class Manifest(BaseModel):
     """The description of a run."""
 
-    format: int = FORMAT
+    format: int = TWO_SEAT_FORMAT
     complete: bool = False
     config: RunConfig
     game_version: int
@@ -69,6 +79,8 @@ class Manifest(BaseModel):
     fingerprints: dict[str, str] = {}
     withdrawn: list[Withdrawal] = []
     left_out: list[LeftOut] = []
+    lineups: list[str] = []
+    """In format 2, each line-up as places in `config.players`, such as "0 5 2"."""
     files: list[str] = []
     """Those in `games/`, once the run is complete."""
 
@@ -78,6 +90,22 @@ class Manifest(BaseModel):
         config = self.config
         luck = config.game, json.dumps(config.rules, sort_keys=True), config.seed, config.series
         return checksum(luck, self.game_version)
+
+    def record_lineups(self, lineups: Iterable[Lineup]) -> None:
+        """Keep line-ups of more than two. Pairings follow from the players."""
+        if self.format > TWO_SEAT_FORMAT:
+            places = {one.name: str(place) for place, one in enumerate(self.config.players)}
+            self.lineups = [" ".join(places[name] for name in one) for one in lineups]
+
+    def known_lineups(self) -> Iterator[Lineup]:
+        """Those of the run, but for any between a two-seat gauntlet's references."""
+        names, against = [one.name for one in self.config.players], set(self.config.against)
+        if self.format > TWO_SEAT_FORMAT:
+            return (tuple(names[int(place)] for place in one.split()) for one in self.lineups)
+        pairs: Iterable[tuple[str, str]] = itertools.combinations(names, 2)
+        if against:
+            pairs = itertools.product(set(names) - against, against)
+        return ((min(pair), max(pair)) for pair in pairs)
 
     def player_fingerprints(self) -> dict[str, Fingerprint]:
         """Each player's, by name."""

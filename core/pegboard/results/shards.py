@@ -1,6 +1,6 @@
 """The files in `games/`. Each holds whole blocks, and lists them in its own footer.
 
-A block's rows run through its trials in order, two rows a trial: `first` in seat 1, then `second`.
+A block's rows run through its trials in order, with a row for each rotation of its line-up.
 """
 
 import json
@@ -17,10 +17,18 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from pegboard.errors import PegboardError
+from pegboard.gamekit.columns import (
+    DRAW,
+    WINNING,
+    Columns,
+    by_seat,
+    numbers,
+    seat_sets,
+    sole_seats,
+    winning_seats,
+)
 from pegboard.gamekit.faults import FORFEIT_KINDS, NO_FAULT
-from pegboard.gamekit.heat import DRAW
-from pegboard.gamekit.outcome import NUMBERS, Columns
-from pegboard.results.blocks import Block, Gaps, Pairing, Played
+from pegboard.results.blocks import Block, Gaps, Lineup, Played, rotations
 from pegboard.results.fingerprint import Fingerprint
 from pegboard.results.manifest import Manifest
 from pegboard.results.parquet import is_sealed, opened, parquet_bytes
@@ -29,15 +37,16 @@ from pegboard.results.store import Store
 GAMES, SET_ASIDE = "games", "set_aside"
 SHARD_NAME = re.compile(rf"{GAMES}/[0-9]{{7,}}\.parquet|{SET_ASIDE}/[0-9a-f]{{16}}\.parquet")
 LEDGER_KEY = "pegboard"
-TEXT_COLUMNS = ("player_1", "player_2", "winner", "fault")
+TEXT_COLUMNS = ("winner", "fault")
 
 
-def games_schema(own: Sequence[str]) -> pa.Schema:
+def games_schema(seats: int, own: Sequence[str]) -> pa.Schema:
     """The columns of `games/`. 32 bits at least, so that users' sums do not overflow."""
-    number, text = pa.int32(), pa.string()
-    players = [("player_1", text), ("player_2", text), ("score_1", number), ("score_2", number)]
-    outcome = [("winner", text), ("turns", number), ("fault", text), ("fault_seat", number)]
-    return pa.schema([("trial", pa.int64()), *players, *outcome, *((name, number) for name in own)])
+    players = by_seat("player", seats)
+    outcome = "winner", "turns", "fault", "fault_seat", *seat_sets(seats)
+    texts = dict.fromkeys((*players, *TEXT_COLUMNS), pa.string())
+    names = *players, *by_seat("score", seats), *outcome, *own
+    return pa.schema([("trial", pa.int64()), *((one, texts.get(one, pa.int32())) for one in names)])
 
 
 class Ledger(NamedTuple):
@@ -60,29 +69,28 @@ def encode(
     played: Sequence[Played], fingerprints: Mapping[str, Fingerprint], manifest: Manifest
 ) -> bytes:
     """The contents of a file that holds `played`."""
-    blocks, own = [one.block for one in played], manifest.columns
-    names = sorted({name for block in blocks for name in block.pairing})
+    blocks, own, seats = [one.block for one in played], manifest.columns, manifest.config.seats
+    names = sorted({name for block in blocks for name in block.lineup})
     index = {name: number for number, name in enumerate(names)}
     rows = {key: np.concatenate([one.columns[key] for one in played]) for key in played[0].columns}
     seated = _seated(blocks, index)
-    winner = np.where(rows["winner"] == 0, *seated)
+    winner = np.select([rows["winner"] == seat for seat in range(1, seats)], seated[1:], seated[0])
     sound = rows["fault"] == NO_FAULT
     columns = {
         "trial": _trials(blocks),
-        "player_1": _labels(seated[0], names),
-        "player_2": _labels(seated[1], names),
+        **{f"player_{seat}": _labels(one, names) for seat, one in enumerate(seated, start=1)},
         "winner": _labels(winner, names, rows["winner"] == DRAW),
         "fault": _labels(rows["fault"].astype(np.int32), FORFEIT_KINDS, sound),
         "fault_seat": pa.array(rows["fault_seat"].astype(np.int32), mask=sound),
-    } | {name: rows[name] for name in (*NUMBERS, *own)}
+    } | {name: rows[name] for name in (*numbers(seats), *own)}
     ledger = {
         "players": names,
         "fingerprints": [fingerprints[name].digest for name in names],
         "ingredients": [fingerprints[name].ingredients for name in names],
         "contest": manifest.contest,
-        "blocks": [[index[one.first], index[one.second], one.start, one.stop] for one in blocks],
+        "blocks": [[*map(index.get, one.lineup), one.start, one.stop] for one in blocks],
     }
-    table = pa.table({name: columns[name] for name in games_schema(own).names})
+    table = pa.table({name: columns[name] for name in games_schema(seats, own).names})
     return parquet_bytes(
         table,
         {LEDGER_KEY: json.dumps(ledger, separators=(",", ":"))},
@@ -93,14 +101,16 @@ def encode(
 
 
 def _trials(blocks: Sequence[Block]) -> NDArray[np.int64]:
-    return np.concatenate([np.arange(one.start, one.stop) for one in blocks]).repeat(2)
+    return np.concatenate([np.arange(one.start, one.stop) for one in blocks]).repeat(
+        len(blocks[0].lineup)
+    )
 
 
 def _seated(blocks: Sequence[Block], index: Mapping[str, int]) -> list[NDArray[np.int32]]:
     """For each seat, the number of the player in it, row by row."""
-    pairs = np.array([[index[one.first], index[one.second]] for one in blocks], np.int32)
-    trials = [one.stop - one.start for one in blocks]
-    return [order.repeat(trials, axis=0).ravel() for order in (pairs, pairs[:, ::-1])]
+    lineups = np.array([[index[name] for name in one.lineup] for one in blocks], np.int32)
+    trials, orders = [one.stop - one.start for one in blocks], rotations(range(lineups.shape[1]))
+    return [lineups[:, order].repeat(trials, axis=0).ravel() for order in orders]
 
 
 def _labels(codes: Any, names: Sequence[str], missing: Any = None) -> pa.Array:
@@ -130,7 +140,10 @@ class Shard:
         with self._open() as file:
             stored = json.loads(file.metadata.metadata[LEDGER_KEY.encode()])
             names = stored["players"]
-            blocks = [Block(names[a], names[b], *trials) for a, b, *trials in stored["blocks"]]
+            blocks = [
+                Block(tuple(names[at] for at in places), start, stop)
+                for *places, start, stop in stored["blocks"]
+            ]
             ingredients = stored.get("ingredients") or [None] * len(names)
             fingerprints = map(Fingerprint.stored, stored["fingerprints"], ingredients)
             return Ledger(
@@ -143,6 +156,11 @@ class Shard:
         return self._whole if self.only is None else self._whole._replace(blocks=list(self.only))
 
     @property
+    def seats(self) -> int:
+        """How many each game has."""
+        return len(self._whole.blocks[0].lineup)
+
+    @property
     def games(self) -> int:
         """How many it holds."""
         return sum(block.games for block in self.ledger.blocks)
@@ -152,7 +170,7 @@ class Shard:
         blocks = self.ledger.blocks
         if list(parts) == blocks:
             return self, replace(self, only=())
-        rest = Gaps((block.pairing for block in blocks), max(block.stop for block in blocks))
+        rest = Gaps((block.lineup for block in blocks), max(block.stop for block in blocks))
         for part in parts:
             rest.fill(part)
         others = tuple(part for block in blocks for part in rest.within(block))
@@ -163,36 +181,38 @@ class Shard:
         index = {name: number for number, name in enumerate(self._whole.fingerprints)}
         if is_sealed(self.store, self.name):
             return
-        with self._open(TEXT_COLUMNS) as file:  # the rows must then bear the ledger out
+        players = by_seat("player", self.seats)
+        with self._open([*players, *TEXT_COLUMNS]) as file:  # the rows must bear the ledger out
             table = file.read()
-            seated = [
-                _codes(table[f"player_{seat}"].combine_chunks(), index, -1) for seat in (1, 2)
-            ]
+            seated = [_codes(table[name].combine_chunks(), index, -1) for name in players]
             winner = _codes(table["winner"].combine_chunks(), index, DRAW)
             if not (
                 np.array_equal(table["trial"], _trials(self._whole.blocks))
                 and np.array_equal(seated, _seated(self._whole.blocks, index))
-                and ((winner == seated[0]) | (winner == seated[1]) | (winner == DRAW)).all()
-                and not any(table[name].null_count for name in NUMBERS)
+                and ((winner == seated).any(axis=0) | (winner == DRAW)).all()
+                and not any(table[name].null_count for name in numbers(self.seats))
             ):
                 raise ValueError("the rows are not the ledger's")
 
     def is_of(self, manifest: Manifest) -> bool:
         """Whether its games are under the rules, the seed and the columns of `manifest`."""
         with self._open() as file:
-            same_columns = file.schema_arrow.names == games_schema(manifest.columns).names
+            same_columns = (
+                file.schema_arrow.names
+                == games_schema(manifest.config.seats, manifest.columns).names
+            )
         return bool(same_columns) and self.ledger.contest in (None, manifest.contest)
 
     def _narrowed(self, table: pa.Table) -> pa.Table:
         if self.only is None:
             return table
-        places: dict[Pairing, list[tuple[Block, slice]]] = {}
+        places: dict[Lineup, list[tuple[Block, slice]]] = {}
         for block, rows in self._whole.slices():
-            places.setdefault(block.pairing, []).append((block, rows))
+            places.setdefault(block.lineup, []).append((block, rows))
         taken = [
-            np.arange(part.games) + rows.start + 2 * (part.start - block.start)
+            np.arange(part.games) + rows.start + self.seats * (part.start - block.start)
             for part in self.only
-            for block, rows in places[part.pairing]
+            for block, rows in places[part.lineup]
             if block.start <= part.start < block.stop
         ]
         return table.take(np.concatenate(taken))
@@ -216,13 +236,21 @@ class Shard:
 
     def columns(self, names: Sequence[str]) -> Columns:
         """Its rows in the form of `Played.columns`, where the winner is a seat."""
-        with self._open([name for name in names if name in TEXT_COLUMNS]) as file:
-            table = self._narrowed(file.read(list(names), use_threads=False))
-        return {name: self._decode(name, table[name].combine_chunks()) for name in names}
+        # One player may hold several seats of a larger table, so its name does not tell which won.
+        stored = {name: name for name in names}
+        stored |= {"winner": WINNING} if "winner" in names and seat_sets(self.seats) else {}
+        wanted = list(dict.fromkeys(stored.values()))
+        with self._open([name for name in wanted if name in TEXT_COLUMNS]) as file:
+            table = self._narrowed(file.read(wanted, use_threads=False))
+        return {name: self._decode(name, table[stored[name]].combine_chunks()) for name in names}
+
+    def winning_seats(self) -> NDArray[Any]:
+        """For each game, the set of seats that won it or split the win."""
+        return winning_seats(self.columns(seat_sets(self.seats)[:1] or ["winner"]), self.seats)
 
     def all_columns(self, own: Sequence[str]) -> Columns:
         """Every column of `Played.columns`, given the names of the game's own."""
-        return self.columns([*NUMBERS, "winner", "fault", "fault_seat", *own])
+        return self.columns([*numbers(self.seats), "winner", "fault", "fault_seat", *own])
 
     def played(self, own: Sequence[str]) -> list[Played]:
         """Its blocks as they came from the game, less their faults' details."""
@@ -237,6 +265,8 @@ class Shard:
             return _codes(column, {kind: code for code, kind in enumerate(FORFEIT_KINDS)}, NO_FAULT)
         if name != "winner":
             return np.asarray(column.fill_null(0) if column.null_count else column)
+        if seat_sets(self.seats):
+            return sole_seats(np.asarray(column))
         index = {player: number for number, player in enumerate(self.ledger.fingerprints)}
         winner = _codes(column, index, DRAW)
         seat: NDArray[np.int8] = (winner != self.seated(index)[0]).astype(np.int8)
@@ -258,13 +288,13 @@ def shards_in(store: Store, folder: str = GAMES) -> list[Shard]:
     return [Shard(store, name, store.stamp(name)) for name in names]
 
 
-def read_games(shards: Sequence[Shard], own: Sequence[str]) -> pa.Table:
-    """All games by pairing, then trial: an order that does not depend on how the run went."""
+def read_games(shards: Sequence[Shard], manifest: Manifest) -> pa.Table:
+    """All games by line-up, then trial: an order that does not depend on how the run went."""
     pieces = []
     for shard in shards:
         table = shard.table()
         pieces += [(block, table[rows]) for block, rows in shard.ledger.slices()]
     pieces.sort(key=lambda piece: piece[0])
     if not pieces:
-        return games_schema(own).empty_table()
+        return games_schema(manifest.config.seats, manifest.columns).empty_table()
     return pa.concat_tables([table for _, table in pieces]).replace_schema_metadata()

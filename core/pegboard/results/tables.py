@@ -8,8 +8,9 @@ from typing import Any
 
 import pyarrow as pa
 
+from pegboard.gamekit.columns import by_seat
 from pegboard.gamekit.faults import DESCRIBED_FAULTS
-from pegboard.results.blocks import FaultRow
+from pegboard.results.blocks import FaultRow, Lineup, lineup_of
 from pegboard.results.manifest import Manifest
 from pegboard.results.parquet import Damaged, is_sealed, opened, parquet_bytes
 from pegboard.results.shards import Shard
@@ -23,10 +24,6 @@ FAULTS = "faults.parquet"
 BREAKDOWN = "breakdown.parquet"
 SUMMARIES = (STANDINGS, PAIRS, FAULTS, BREAKDOWN)
 FAULT_DETAILS = "_faults"
-
-FAULTS_SCHEMA = pa.schema(
-    [(name, pa.int64() if name == "trial" else pa.string()) for name in FaultRow._fields]
-)
 
 
 def write_table(store: Store, name: str, table: pa.Table) -> None:
@@ -84,9 +81,18 @@ def _parameter_column(values: list[Any]) -> pa.Array:
     return pa.array([None if value is None else json.dumps(value) for value in values], pa.string())
 
 
-def fault_table(rows: Sequence[FaultRow]) -> pa.Table:
-    """`rows` under the declared schema."""
-    return pa.Table.from_pylist([row._asdict() for row in rows], schema=FAULTS_SCHEMA)
+def fault_table(rows: Sequence[FaultRow], seats: int) -> pa.Table:
+    """`rows`, with a column for the player in each seat."""
+    names = ["player", *by_seat("player", seats), *FaultRow._fields[2:]]
+    flat = [(row.player, *(row.seated or [None] * seats), *row[2:]) for row in rows]
+    return pa.table(
+        {
+            name: pa.array(
+                [row[at] for row in flat], pa.int64() if name == "trial" else pa.string()
+            )
+            for at, name in enumerate(names)
+        }
+    )
 
 
 def details_name(shard_name: str) -> str:
@@ -101,14 +107,19 @@ def fault_details(shard: Shard) -> list[FaultRow]:
         table = read_table(shard.store, details_name(shard.name))
     if table is None:
         return []
-    held: dict[frozenset[str | None], list[range]] = {}
+    held: dict[Lineup, list[range]] = {}
     for block in shard.ledger.blocks:
-        held.setdefault(frozenset(block.pairing), []).append(range(block.start, block.stop))
-    rows = (FaultRow(**row) for batch in table.to_batches(1_000) for row in batch.to_pylist())
+        held.setdefault(block.lineup, []).append(range(block.start, block.stop))
+    players = by_seat("player", shard.seats)
+    rows = (
+        FaultRow(row["player"], tuple(map(row.get, players)), *map(row.get, FaultRow._fields[2:]))
+        for batch in table.to_batches(1_000)
+        for row in batch.to_pylist()
+    )
     return [
         row
         for row in rows
-        if any(row.trial in trials for trials in held.get(frozenset(row[1:3]), ()))
+        if any(row.trial in trials for trials in held.get(lineup_of(row.seated), ()))
     ]
 
 
@@ -116,7 +127,7 @@ def first_faults(rows: Sequence[FaultRow]) -> list[FaultRow]:
     """Each player's earliest faults, as many as are kept."""
     seen: Counter[str] = Counter()
     kept = []
-    for row in sorted(rows, key=lambda row: (row.player, row.trial, row.player_1, row.player_2)):
+    for row in sorted(rows, key=lambda row: (row.player, row.trial, row.seated)):
         seen[row.player] += 1
         if seen[row.player] <= DESCRIBED_FAULTS:
             kept.append(row)
@@ -129,7 +140,7 @@ def faults_table(manifest: Manifest, shards: Sequence[Shard]) -> pa.Table:
     for shard in shards:
         forfeits = first_faults([*forfeits, *fault_details(shard)])
     withdrawals = [
-        FaultRow(one.player, None, None, None, one.fault, one.message, "", one.traceback)
+        FaultRow(one.player, (), None, one.fault, one.message, "", one.traceback)
         for one in manifest.withdrawn
     ]
-    return fault_table([*withdrawals, *forfeits])
+    return fault_table([*withdrawals, *forfeits], manifest.config.seats)

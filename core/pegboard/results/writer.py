@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePosixPath
 
-from pegboard.results.blocks import FaultRow, Gaps, Pairing, Played
+from pegboard.results.blocks import FaultRow, Gaps, Lineup, Played
 from pegboard.results.fingerprint import Fingerprint
 from pegboard.results.inventory import Inventory, IsCurrent, flaw_of, is_described, take_inventory
 from pegboard.results.manifest import Manifest
@@ -79,17 +79,19 @@ class Writer:
     def _write(self, name: str, contents: bytes, faults: Sequence[FaultRow]) -> None:
         # Details go first: without their games they are ignored, and later replaced.
         if faults:
-            write_table(self.store, details_name(name), fault_table(faults))
+            write_table(
+                self.store, details_name(name), fault_table(faults, self.manifest.config.seats)
+            )
         else:
             self.store.remove(details_name(name))
         self.store.write(name, contents)
 
-    def settle(self, pairings: Iterable[Pairing], is_current: IsCurrent) -> Inventory:
+    def settle(self, lineups: Iterable[Lineup], is_current: IsCurrent) -> Inventory:
         """Leave in `games/` one copy of each game that counts, and move the others out."""
         self.save()
         for name in SUMMARIES:
             self.store.remove(name)
-        gaps = Gaps(pairings, self.manifest.config.games // 2)
+        gaps = Gaps(lineups, self.manifest.config.trials)
         found = take_inventory(self.store, self.manifest, gaps, is_current, strict=True)
         for name in found.unusable:
             self.store.move(name, f"{UNUSABLE}/{time.time_ns()}-{PurePosixPath(name).name}")

@@ -14,6 +14,7 @@ from pegboard.execution.session import Processes, Session
 from pegboard.execution.stage import Setup, Stage, blaming
 from pegboard.gamekit.check import check_game
 from pegboard.gamekit.faults import Fault
+from pegboard.gamekit.game import Game
 from pegboard.plugins.catalog import Catalog, Plugin
 from pegboard.plugins.files import PluginFile, plugin_files
 from pegboard.plugins.lookup import plugin_sources
@@ -113,13 +114,14 @@ def check_entry(entry: object, **keys: object) -> Iterator[Finding]:
         partners = [one for one in field.entrants.values() if one.in_against]
         for entrant in field.entrants.values():
             if entrant.in_players:
-                yield _spar(session, config.game, entrant, partners)
+                yield _spar(session, entries.game, entrant, partners)
 
 
-def _spar(session: Session, game: str, entrant: Entrant, partners: list[Entrant]) -> Finding:
-    trials = int(np.clip(SECONDS_A_PAIRING / (2 * entrant.seconds_a_game), 1, MOST_TRIALS))
-    opponents = [entrant, *partners]
-    work = [(Block(entrant.name, one.name, 0, trials), entrant, one) for one in opponents]
+def _spar(session: Session, rules: Game, entrant: Entrant, partners: list[Entrant]) -> Finding:
+    game, seats = rules.name, rules.seat_count
+    trials = int(np.clip(SECONDS_A_PAIRING / (seats * entrant.seconds_a_game), 1, MOST_TRIALS))
+    tables = [[entrant, *[one] * (seats - 1)] for one in (entrant, *partners)]
+    work = [(Block(tuple(one.name for one in table), 0, trials), table) for table in tables]
     try:
         played = session.submit(play_blocks, 0, 1, work)()
     except PlayerLost as lost:

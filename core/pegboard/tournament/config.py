@@ -161,11 +161,6 @@ class Config(BaseModel):
         """What its paths are relative to."""
         return self._file.parent if self._file else Path()
 
-    @property
-    def trials(self) -> int:
-        """The trials for each pairing: `games`, rounded up to whole mirrored series."""
-        return -(-self.games // (2 * self.series)) * self.series
-
     def at(self, key: str = "") -> str:
         """Where `key` is, for the start of an error message."""
         return ": ".join(filter(None, (str(self._file or ""), key)))

@@ -77,6 +77,12 @@ class Entries:
             has_entrants=any(one.isolated for one in self.entrants),
         )
 
+    @property
+    def trials(self) -> int:
+        """For each line-up: `games`, rounded up to whole series in every rotation."""
+        series = self.config.series
+        return -(-self.config.games // (self.game.seat_count * series)) * series
+
     def _enter(self, entry: Entry, where: str, against: bool) -> None:
         bare = against and isinstance(entry.strategy, str) and not (entry.name or entry.sweep)
         name = entry.strategy.strip() if bare else None

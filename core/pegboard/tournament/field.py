@@ -20,14 +20,15 @@ from pegboard.plugins.hand_ins.submissions import NO_STRATEGY, lacks
 from pegboard.plugins.specs import Spec
 from pegboard.progress import progress_bar
 from pegboard.provenance.sources import source_text
-from pegboard.results.blocks import Pairing
+from pegboard.results.blocks import Lineup, word_for
 from pegboard.results.entrant import Entrant
 from pegboard.results.fingerprint import Fingerprint
 from pegboard.results.manifest import LeftOut, Withdrawal
 from pegboard.terminal import duration, note, some_of
 from pegboard.tournament.entries import Entries, check_players
+from pegboard.tournament.lineups import gauntlet, how_many, round_robin
 
-MOST_PAIRINGS = 1_000_000
+MOST_LINEUPS = 1_000_000
 SAMPLE_SECONDS, ALL_SAMPLES_SECONDS = 0.1, 200.0
 BENEFIT_OF_THE_DOUBT = 2
 """The multiple of the budget up to which an estimate may be wrong."""
@@ -42,6 +43,8 @@ class Field:
         self, entries: Entries, session: Session, known: Sequence[Entrant], progress: bool
     ) -> None:
         self._config, self._references = entries.config, set(entries.references)
+        self._seats, self._trials = entries.game.seat_count, entries.trials
+        self._drawn: list[Lineup] | None = None
         self.entrants: dict[str, Entrant] = {}
         self.withdrawn: list[Withdrawal] = []
         self.left_out, self._unmarked = list(entries.left_out), dict(entries.unmarked)
@@ -63,6 +66,7 @@ class Field:
                 raise PegboardError(problem)
         self._check_size(list(self.entrants.values()))
         self._keep_to_budget()
+        self._drawn = self.lineups()
         self.fingerprints = {
             name: Fingerprint.of(one.ingredients) for name, one in self.entrants.items()
         }
@@ -132,8 +136,13 @@ class Field:
         # A sample as long as the last run's spares playing that one too, to compare.
         samples = {one.spec: one.sample for one in known}
         sized = (replace(one, sample=samples.get(one.spec, 0)) for one in entered)
-        opponents = max(sum(one.in_against for one in entered) or len(entered) - 1, 1)
-        limits = seconds, opponents * self._config.games, self._config.budget or math.inf
+        references = sum(one.in_against for one in entered)
+        tables = (
+            how_many(self._seats, 1, references)
+            if references
+            else self._seats * how_many(self._seats, len(entered)) // max(len(entered), 1)
+        )
+        limits = seconds, max(tables, 1) * self._config.games, self._config.budget or math.inf
         started = [(one, session.submit(inspect_entrant, one, *limits)) for one in sized]
         shown: dict[str, Any] = {"desc": "checking", "unit": " players", "delay": QUIET_SECONDS}
         skipped: dict[str, list[str]] = {}
@@ -197,28 +206,30 @@ class Field:
     def _check_size(self, entered: Sequence[Entrant]) -> None:
         players = {one.name for one in entered if one.in_players}
         against = {one.name for one in entered if one.in_against} | self._references
-        count = len(players) * len(against) if against else math.comb(len(players), 2)
+        count = how_many(self._seats, len(players), len(against))
         with located(self._config.at("players")):
             check_players(len(players | against))
-            if count > MOST_PAIRINGS:
+            if count > MOST_LINEUPS:
                 raise PegboardError(
-                    f"{count:,} pairings or more, and the limit is {MOST_PAIRINGS:,}. "
-                    "Use `against` for a gauntlet."
+                    f"{count:,} {word_for(range(self._seats))}s or more, and the limit is "
+                    f"{MOST_LINEUPS:,}. Use `against` for a gauntlet."
                 )
 
-    def pairings(self) -> list[Pairing]:
-        """Every pair that meets, with the names of each in sorted order."""
+    def lineups(self) -> list[Lineup]:
+        """Those that play, sorted. Once the field is settled, a withdrawal takes only its own."""
+        if self._drawn is not None:
+            return self._drawn
         players = [name for name, one in self.entrants.items() if one.in_players]
         against = [name for name, one in self.entrants.items() if one.in_against]
-        pairs: Iterable[Pairing] = itertools.combinations(players, 2)
         if self._config.against:
-            pairs = itertools.product(players, against)
-        return sorted({(min(pair), max(pair)) for pair in pairs if pair[0] != pair[1]})
+            return gauntlet(players, against, self._seats, self._config.seed)
+        return round_robin(players, self._seats, self._config.seed)
 
     def games_of(self) -> Counter[str]:
-        """How many games each player has in all."""
-        meetings = Counter(itertools.chain.from_iterable(self.pairings()))
-        return Counter({name: 2 * self._config.trials * count for name, count in meetings.items()})
+        """How many games each player has in all, counting each seat that it holds."""
+        meetings = Counter(itertools.chain.from_iterable(self.lineups()))
+        games = self._seats * self._trials
+        return Counter({name: games * count for name, count in meetings.items()})
 
     def _keep_to_budget(self) -> None:
         """Withdraw, slowest first, those whose samples show that they cannot fit."""
@@ -232,6 +243,7 @@ class Field:
     def withdraw(self, entrant: Entrant, fault: Fault) -> None:
         """Take a player or a file out of the run; or stop the run, if the config says so."""
         self.entrants.pop(name := entrant.name, None)
+        self._drawn = self._drawn and [one for one in self._drawn if name not in one]
         self.withdrawn.append(
             Withdrawal(
                 player=name,

@@ -25,7 +25,7 @@ class Meter:
     def add(self, played: Played) -> None:
         """Count a block."""
         self._busy, self._done = self._busy + played.seconds, self._done + played.block.games
-        for name, seconds in zip(played.block.pairing, played.own_seconds, strict=True):
+        for name, seconds in zip(played.block.lineup, played.own_seconds, strict=False):
             self._used[name] += seconds
             self._played[name] += played.block.games
         for row in played.faults:
@@ -45,7 +45,7 @@ class Meter:
 
     def over_budget(self, played: Played) -> Iterator[tuple[str, float]]:
         """Those of a block's players who cannot fit, with the seconds that they would need."""
-        for name in played.block.pairing if self._budget else ():
+        for name in played.block.lineup if self._budget else ():
             used, budget = self._used[name], self._budget or 0.0
             needed = used * self._games[name] / self._played[name]
             if used > budget or (used > SURE_SHARE * budget and needed > SURE_EXCESS * budget):

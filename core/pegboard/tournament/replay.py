@@ -9,14 +9,15 @@ from pegboard.execution.blocks import fault_rows
 from pegboard.execution.process import PlayerLost
 from pegboard.execution.session import InProcess, Processes
 from pegboard.execution.stage import Setup, Source, Stage
-from pegboard.gamekit.heat import Event
-from pegboard.gamekit.outcome import Columns, blaming_game
+from pegboard.gamekit.columns import Columns
+from pegboard.gamekit.event import Event
+from pegboard.gamekit.outcome import blaming_game
 from pegboard.gamekit.seating import Seating
 from pegboard.plugins.files import PluginFile
 from pegboard.plugins.lookup import plugin_sources
 from pegboard.plugins.parcels import Parcel
 from pegboard.plugins.roster import Roster
-from pegboard.results.blocks import FaultRow
+from pegboard.results.blocks import FaultRow, lineup_of, rotations, word_for
 from pegboard.results.entrant import Entrant
 from pegboard.results.manifest import Manifest, RunConfig
 from pegboard.results.shards import Shard
@@ -38,7 +39,7 @@ class Replay:
 
 
 def replay(
-    cast: Cast, config: RunConfig, stored: Mapping[str, int], names: tuple[str, str], trial: int
+    cast: Cast, config: RunConfig, stored: Mapping[str, int], names: tuple[str, ...], trial: int
 ) -> Replay:
     """Play the game, and check that it ends as `stored` says."""
     setup, entrants = cast
@@ -65,7 +66,7 @@ def _play(stage: Stage, config: RunConfig, entrants: list[Entrant], trial: int) 
     seating.events, seating.apart = events, Drawn.BOTH
     fault = next((row for row in fault_rows(seating.play()) if row.trial == trial), None)
     with blaming_game(type(stage.game), "its `narrate`"):
-        story = list(map(str, stage.game.narrate(events, (entrants[0].name, entrants[1].name))))
+        story = list(map(str, stage.game.narrate(events, tuple(one.name for one in entrants))))
     return Replay(events, _row(seating.columns, -1), fault, story)
 
 
@@ -74,7 +75,7 @@ def _row(columns: Columns, index: int) -> dict[str, int]:
 
 
 def stored_row(
-    manifest: Manifest, shards: Iterable[Shard], names: tuple[str, str], trial: int
+    manifest: Manifest, shards: Iterable[Shard], names: tuple[str, ...], trial: int
 ) -> dict[str, int]:
     """The row of one game, in the form that the engine gives."""
     for name in names:
@@ -83,21 +84,24 @@ def stored_row(
     last = -1
     for shard in shards:
         for block, rows in shard.ledger.slices():
-            if block.pairing != tuple(sorted(names)):
+            if block.lineup != lineup_of(names):
                 continue
             last = max(last, block.stop - 1)
             if block.start <= trial < block.stop:
                 columns = shard.all_columns(manifest.columns)
-                return _row(
-                    columns, rows.start + 2 * (trial - block.start) + (names[0] != block.first)
-                )
+                rotation = rotations(block.lineup).index(names)
+                return _row(columns, rows.start + len(names) * (trial - block.start) + rotation)
     if last < 0:
-        raise PegboardError(f"{quoted(names[0])} and {quoted(names[1])} did not meet.")
-    raise PegboardError(f"no trial {trial}. The trials of that pairing run from 0 to {last}.")
+        raise PegboardError(
+            f"{' and '.join(map(quoted, names))} did not meet{' in that order' * (len(names) > 2)}."
+        )
+    raise PegboardError(
+        f"no trial {trial}. The trials of that {word_for(names)} run from 0 to {last}."
+    )
 
 
 def recorded_cast(
-    manifest: Manifest, folder: Path, names: tuple[str, str], plugins: Iterable[object]
+    manifest: Manifest, folder: Path, names: tuple[str, ...], plugins: Iterable[object]
 ) -> Cast:
     """Find two players' strategies again: among `plugins`, or where the manifest says they were."""
     given = plugin_sources(plugins)

@@ -11,6 +11,7 @@ from pegboard.errors import PegboardError, StrategyFault
 from pegboard.execution.blocks import play_blocks
 from pegboard.execution.process import PlayerLost
 from pegboard.execution.session import Session
+from pegboard.gamekit.columns import FEWEST_SEATS
 from pegboard.gamekit.faults import Fault
 from pegboard.plugins.files import PluginFile
 from pegboard.progress import progress_bar
@@ -19,7 +20,9 @@ from pegboard.results.claim import check_same_contest, clear
 from pegboard.results.entrant import FileRecord
 from pegboard.results.inventory import Inventory, IsCurrent
 from pegboard.results.manifest import (
+    FORMAT,
     MANIFEST,
+    TWO_SEAT_FORMAT,
     Manifest,
     RunConfig,
     current_versions,
@@ -55,19 +58,18 @@ class Tournament:
             check_same_contest(earlier, self.manifest, store.path)
             known, self.manifest.files = earlier.config.players, earlier.files
         self.field = Field(entries, session.local, known, progress)
-        if not self.field.pairings() and not self.field.withdrawn:
+        if not self.field.lineups() and not self.field.withdrawn:
             where = self._config.at("players")
             left_out = [f"\n  {one.source}: {one.reason}" for one in self.field.left_out]
             raise PegboardError(
-                f"{where}: a tournament needs at least two players. Add another."
+                f"{where}: {_too_few(entries.game.seat_count)}"
                 + "".join([" These could not be entered:", *left_out[:MOST_NAMED]] * bool(left_out))
             )
         self._names = {one.number: name for name, one in self.field.entrants.items()}
         if self._config.games != self.manifest.config.games:
             unit = "series" if self._config.series > 1 else "trials"
-            note(
-                f"games is rounded up to {self.manifest.config.games:,}, for whole mirrored {unit}."
-            )
+            unit = f"mirrored {unit}" if self.manifest.format == TWO_SEAT_FORMAT else unit
+            note(f"games is rounded up to {self.manifest.config.games:,}, for whole {unit}.")
         self._audit = Audit(self.field, session)
         if earlier:
             earlier.model_copy(update={"complete": False}).save(store)
@@ -92,7 +94,7 @@ class Tournament:
                 for played in self._results(schedule, bar):
                     self._take(played, schedule, bar)
                     if enough and schedule.wanted(played.block) and enough(played):
-                        self.manifest.config.games = 2 * played.block.stop
+                        self.manifest.config.games = len(played.block.lineup) * played.block.stop
                         break
                 if enough and field.withdrawn:
                     self.manifest.config.games = 0
@@ -147,10 +149,10 @@ class Tournament:
     def _settle(self, is_current: IsCurrent) -> Inventory:
         self._writer.save()
         _record_field(self.manifest, self.field, self._store.path)
-        return self._writer.settle(self.field.pairings(), is_current)
+        return self._writer.settle(self.field.lineups(), is_current)
 
     def _total(self) -> int:
-        return len(self.field.pairings()) * self.manifest.config.games
+        return len(self.field.lineups()) * self.manifest.config.games
 
     def _bar(self, gaps: Gaps, schedule: Schedule) -> Any:
         return progress_bar(
@@ -184,11 +186,11 @@ class Tournament:
 
     def _submit(self, blocks: list[Block]) -> Waiting:
         config, entrants = self._config, {}
-        for name in {name for block in blocks for name in block.pairing}:
+        for name in {name for block in blocks for name in block.lineup}:
             entrant, below = self.field.entrants[name], self._meter.described_below(name)
             entrants[name] = entrant if below is None else replace(entrant, described_below=below)
-        work = [(one, entrants[one.first], entrants[one.second]) for one in blocks]
-        players = {entrant.number for _, *pair in work for entrant in pair}
+        work = [(one, [entrants[name] for name in one.lineup]) for one in blocks]
+        players = {entrant.number for entrant in entrants.values()}
         task = play_blocks, config.seed, config.series, work
         return blocks, self._session.submit(*task, players=players)
 
@@ -202,12 +204,18 @@ class Tournament:
             bar.total, bar.n = self._total(), self._total() - gaps.games
 
 
+def _too_few(seats: int) -> str:
+    if seats == FEWEST_SEATS:
+        return "a tournament needs at least two players. Add another."
+    return f"{seats} seats need at least {seats} players. Add more, or fill seats with `against`."
+
+
 def _stop_at(faults: list[FaultRow]) -> None:
     if faults:
         first = min(faults, key=lambda row: row.trial or 0)
         raise StrategyFault(
-            f"{first.player} faulted in trial {first.trial} of {first.player_1} against "
-            f"{first.player_2}: {first.message}\nIt saw {first.view}\n{first.traceback}".strip()
+            f"{first.player} faulted in trial {first.trial} of {' against '.join(first.seated)}: "
+            f"{first.message}\nIt saw {first.view}\n{first.traceback}".strip()
         )
 
 
@@ -219,7 +227,8 @@ def _new_manifest(entries: Entries, folder: Path | None) -> Manifest:
     resolved = RunConfig(
         game=game.name,
         rules=game.settings(),
-        games=2 * config.trials,
+        games=game.seat_count * entries.trials,
+        seats=game.seat_count,
         seed=config.seed,
         series=config.series,
         timeout=config.timeout,
@@ -227,6 +236,7 @@ def _new_manifest(entries: Entries, folder: Path | None) -> Manifest:
         plugins=[_file_record(file.path, folder) for file in files],
     )
     manifest = Manifest(
+        format=TWO_SEAT_FORMAT if game.seat_count == FEWEST_SEATS else FORMAT,
         config=resolved,
         game_version=game.version,
         columns=list(game.columns),
@@ -247,6 +257,7 @@ def _record_field(manifest: Manifest, field: Field, folder: Path | None) -> None
     ]
     manifest.config.against = [name for name, one in field.entrants.items() if one.in_against]
     manifest.fingerprints = {name: field.fingerprints[name].digest for name in field.entrants}
+    manifest.record_lineups(field.lineups())
     manifest.withdrawn, manifest.left_out = list(field.withdrawn), list(field.left_out)
 
 

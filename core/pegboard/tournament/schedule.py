@@ -1,14 +1,13 @@
-"""The order of play: a stretch of trials for every pairing, then the next stretch.
+"""The order of play: a stretch of trials for every line-up, then the next stretch.
 
-A slow player's pairings wait until the others are complete. The stretches depend on the config
+A slow player's line-ups wait until the others are complete. The stretches depend on the config
 alone. How they are cut into blocks and tasks follows the measured speed, and changes no row.
 """
 
 import statistics
-from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from pegboard.results.blocks import Block, Gaps, Pairing
+from pegboard.results.blocks import Block, Gaps, Lineup
 
 FIRST_STRETCH, LONGEST_STRETCH = 256, 131_072
 FEWEST_SERIES = 32
@@ -37,16 +36,19 @@ class Schedule:
 
     def __init__(self, gaps: Gaps, series: int, seconds_a_game: Mapping[str, float]) -> None:
         self._gaps, self._series = gaps, series
-        self._pace = {(a, b): (seconds_a_game[a] + seconds_a_game[b]) / 2 for a, b in gaps.left}
-        self._left = {one: 2 * sum(map(len, left)) for one, left in gaps.left.items()}
+        self._pace = {
+            one: sum(map(seconds_a_game.__getitem__, one)) / len(one) for one in gaps.left
+        }
+        self._left = {one: len(one) * sum(map(len, left)) for one, left in gaps.left.items()}
         self._dropped: set[str] = set()
-        costs: Counter[str] = Counter()
-        for pairing, games in self._left.items():
-            costs.update({name: games * seconds_a_game[name] / 2 for name in pairing})
+        costs = dict.fromkeys(seconds_a_game, 0.0)
+        for lineup, games in self._left.items():
+            for name in lineup:
+                costs[name] += games * seconds_a_game[name] / len(lineup)
         usual = statistics.median_low(seconds_a_game.values() or [0])
         self.slow = {
             name: seconds
-            for name, seconds in costs.most_common()[::-1]
+            for name, seconds in sorted(costs.items(), key=lambda one: one[1])
             if seconds >= NOTICEABLE_SECONDS and seconds_a_game[name] >= SLOW_FACTOR * usual
         }
         """Those who play last, the slowest last of all, with the seconds that each will cost."""
@@ -55,32 +57,32 @@ class Schedule:
         self.games_left = sum(self._left.values())
 
     def measured(self, block: Block, seconds: float) -> None:
-        """Take a block as played, and learn how fast its pairing is."""
-        pairing, pace = block.pairing, seconds / block.games
-        self.seconds_left -= self._left[pairing] * self._pace[pairing]
-        self._left[pairing], self._pace[pairing] = self._left[pairing] - block.games, pace
-        self.seconds_left += self._left[pairing] * pace
+        """Take a block as played, and learn how fast its line-up is."""
+        lineup, pace = block.lineup, seconds / block.games
+        self.seconds_left -= self._left[lineup] * self._pace[lineup]
+        self._left[lineup], self._pace[lineup] = self._left[lineup] - block.games, pace
+        self.seconds_left += self._left[lineup] * pace
         self.games_left -= block.games
 
     def drop(self, name: str) -> None:
         """Schedule nothing more for a player."""
         self._dropped.add(name)
-        for pairing in (one for one in self._left if name in one):
-            self.seconds_left -= self._left[pairing] * self._pace[pairing]
-            self.games_left, self._left[pairing] = self.games_left - self._left[pairing], 0
+        for lineup in (one for one in self._left if name in one):
+            self.seconds_left -= self._left[lineup] * self._pace[lineup]
+            self.games_left, self._left[lineup] = self.games_left - self._left[lineup], 0
 
     def wanted(self, block: Block) -> bool:
-        """Whether both players are still in."""
-        return self._dropped.isdisjoint(block.pairing)
+        """Whether all its players are still in."""
+        return self._dropped.isdisjoint(block.lineup)
 
     def tasks(self) -> Iterator[list[Block]]:
         """Lists of blocks, made as they are asked for."""
-        for pairings in self._groups():
+        for lineups in self._groups():
             task: list[Block] = []
             seconds = games = 0.0
-            for block in filter(self.wanted, self._blocks(pairings)):
+            for block in filter(self.wanted, self._blocks(lineups)):
                 task.append(block)
-                seconds += block.games * self._pace[block.pairing]
+                seconds += block.games * self._pace[block.lineup]
                 games += block.games
                 if seconds >= TASK_SECONDS or games >= GAMES_A_TASK:
                     yield task
@@ -88,27 +90,25 @@ class Schedule:
             if task:
                 yield task
 
-    def _groups(self) -> list[list[Pairing]]:
-        """The pairings of the quick players, and then those that each slow one adds."""
+    def _groups(self) -> list[list[Lineup]]:
+        """The line-ups of the quick players, and then those that each slow one adds."""
         places = {name: place for place, name in enumerate(self.slow, start=1)}
-        groups: list[list[Pairing]] = [[] for _ in range(len(places) + 1)]
-        for pairing in self._gaps.left:
-            groups[max(places.get(name, 0) for name in pairing)].append(pairing)
+        groups: list[list[Lineup]] = [[] for _ in range(len(places) + 1)]
+        for lineup in self._gaps.left:
+            groups[max(places.get(name, 0) for name in lineup)].append(lineup)
         return groups
 
-    def _blocks(self, pairings: list[Pairing]) -> Iterator[Block]:
+    def _blocks(self, lineups: list[Lineup]) -> Iterator[Block]:
         for stretch in stretches(self._gaps.trials, self._series):
-            for pairing in pairings:
-                for *_, start, stop in self._gaps.within(
-                    Block(*pairing, stretch.start, stretch.stop)
-                ):
-                    while start < stop and self._dropped.isdisjoint(pairing):
-                        block = Block(*pairing, start, min(stop, start + self._longest(pairing)))
+            for lineup in lineups:
+                for _, start, stop in self._gaps.within(Block(lineup, stretch.start, stretch.stop)):
+                    while start < stop and self._dropped.isdisjoint(lineup):
+                        block = Block(lineup, start, min(stop, start + self._longest(lineup)))
                         yield block
                         start = block.stop
 
-    def _longest(self, pairing: Pairing) -> int:
+    def _longest(self, lineup: Lineup) -> int:
         """The most trials for one block. Series get longer, or too few would play side by side."""
         seconds = min(BLOCK_SECONDS * self._series, MOST_BLOCK_SECONDS)
-        series = seconds / max(2 * self._series * self._pace[pairing], 1e-9)
+        series = seconds / max(len(lineup) * self._series * self._pace[lineup], 1e-9)
         return max(int(series), 1) * self._series

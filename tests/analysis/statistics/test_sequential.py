@@ -13,7 +13,7 @@ def test_the_truth_is_seldom_ruled_out_at_any_of_many_looks(chances):
     for _ in range(60):
         evidence, missed = Evidence(1), False
         for trials in (1.7 ** np.arange(14)).astype(int):
-            evidence.add(rng.choice([SPLIT, SWEPT, LOST], trials, p=chances).ravel())
+            evidence.add({"winner": rng.choice([SPLIT, SWEPT, LOST], trials, p=chances).ravel()})
             low, high = evidence.interval()
             missed |= not low <= truth <= high
         misses += missed
@@ -28,8 +28,8 @@ def test_nothing_is_ruled_out_before_any_game():
 def test_a_series_counts_as_one_unit():
     winner = np.array(SWEPT * 150 + LOST * 50)
     by_trial, by_series = Evidence(1), Evidence(50)
-    by_trial.add(winner)
-    by_series.add(winner)
+    by_trial.add({"winner": winner})
+    by_series.add({"winner": winner})
     assert by_series.interval()[0] < 0.5 < by_trial.interval()[0]
 
 

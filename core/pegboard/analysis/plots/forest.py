@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from pegboard.analysis.plots import canvas
-from pegboard.analysis.statistics.tally import Floats
+from pegboard.analysis.statistics.intervals import Floats
 from pegboard.analysis.wording import shortened
 
 ROW, TALL_ROW, TRIMMINGS = 0.25, 0.38, 0.9

@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 
 from pegboard.analysis.findings import Findings
 from pegboard.analysis.plots import canvas
-from pegboard.analysis.statistics.tally import Floats
+from pegboard.analysis.statistics.intervals import Floats
 from pegboard.analysis.wording import shortened
 from pegboard.errors import PegboardError
 

@@ -46,7 +46,7 @@ def _standings(findings: Findings) -> list[Part]:
     if findings.rated.empty:
         return parts
     tally = findings.tally
-    linked = groups(len(tally.players), tally.first, tally.second)[tally.player_games > 0]
+    linked = groups(tally)[tally.player_games > 0]
     if (count := len(set(linked.tolist()))) > 1:
         text = f"The players fall into {count} groups that have not met. Compare only within one."
         parts.insert(0, Paragraph(text, warning=True))

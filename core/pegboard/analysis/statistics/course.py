@@ -1,4 +1,4 @@
-"""How the games went, whoever played them: the first seat's edge, and their lengths."""
+"""How the games went, whoever played them: each seat's edge, and their lengths."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pegboard.analysis.statistics.intervals import win_rate_interval
-from pegboard.gamekit.heat import DRAW
+from pegboard.gamekit.columns import win_shares
 from pegboard.results.manifest import Manifest
 from pegboard.results.shards import Shard
 
@@ -20,10 +20,15 @@ class Course:
     """Figures over all the games that were played to the end."""
 
     games: int
-    first_seat: tuple[float, float, float]
-    """Its win rate, with the two ends of the interval."""
+    seats: list[tuple[float, float, float]]
+    """Each one's share of the wins, with the two ends of the interval."""
     lengths: pd.Series
     """The number of games, by their `turns`."""
+
+    @property
+    def first_seat(self) -> tuple[float, float, float]:
+        """The first of `seats`."""
+        return self.seats[0]
 
     @property
     def mean_length(self) -> float:
@@ -38,25 +43,29 @@ class Course:
 def course(manifest: Manifest, shards: Sequence[Shard]) -> Course | None:
     """Read the games a file at a time, leaving out forfeits. None if that leaves none."""
     playing, series = {one.name for one in manifest.config.players}, manifest.config.series
-    points, games = np.zeros((2, CLUSTERS))
+    seats = manifest.config.seats
+    points, games = np.zeros((seats, CLUSTERS)), np.zeros(CLUSTERS)
     lengths = pd.Series(dtype=np.int64)
     for shard in shards:
-        blocks, columns = shard.ledger.blocks, shard.columns(["winner", "turns", "fault_seat"])
-        current = [playing.issuperset(block.pairing) for block in blocks]
+        blocks, columns = shard.ledger.blocks, shard.columns(["turns", "fault_seat"])
+        current = [playing.issuperset(block.lineup) for block in blocks]
         counts = np.repeat(current, [block.games for block in blocks]) & (
             columns["fault_seat"] == 0
         )
-        won = counts * ((columns["winner"] == 0) + (columns["winner"] == DRAW) / 2)
+        winning = shard.winning_seats() * counts
         trials = np.concatenate([np.arange(block.start, block.stop) for block in blocks])
         pile = trials // series % CLUSTERS
-        points += np.bincount(pile, won[0::2] + won[1::2], CLUSTERS)
-        games += np.bincount(pile, counts[0::2].astype(np.float64) + counts[1::2], CLUSTERS)
+        for rotation in range(seats):
+            games += np.bincount(pile, counts[rotation::seats], CLUSTERS)
+            for own, shares in zip(points[:-1], win_shares(seats), strict=False):
+                own += np.bincount(pile, shares.take(winning[rotation::seats]), CLUSTERS)
         lengths = lengths.add(pd.Series(columns["turns"][counts]).value_counts(), fill_value=0)
     total, piles = games.sum(), np.count_nonzero(games)
     if not total:
         return None
-    rate = points.sum() / total
-    variance = np.sum((points - rate * games) ** 2) * piles / max(piles - 1, 1)
-    low, high = win_rate_interval(points.sum(keepdims=True), total, variance, piles)
-    first_seat = float(rate), low.item(), high.item()
-    return Course(int(total), first_seat, lengths.sort_index().astype(np.int64))
+    points[-1] = games - points.sum(axis=0)
+    rates = points.sum(axis=1) / total
+    variances = np.sum((points - np.outer(rates, games)) ** 2, axis=1) * piles / max(piles - 1, 1)
+    ends = win_rate_interval(points.sum(axis=1), total, variances, piles)
+    edges = [(rate, low, high) for rate, low, high in np.column_stack([rates, *ends]).tolist()]
+    return Course(int(total), edges, lengths.sort_index().astype(np.int64))

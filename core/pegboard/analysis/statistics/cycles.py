@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, shortest_path
 
-from pegboard.analysis.statistics.intervals import ERROR_RATE, win_rate_interval
+from pegboard.analysis.statistics.intervals import ERROR_RATE
 from pegboard.analysis.statistics.tally import Tally
 
 MOST_STARTS = 200
@@ -41,13 +41,11 @@ def cycles(tally: Tally) -> list[Cycle]:
 
 def _clear_wins(tally: Tally) -> csr_array:
     """The win rates that are above half beyond doubt, even with so many pairings to pick from."""
-    error_rate = ERROR_RATE / max(len(tally.first), 1)
-    low, high = win_rate_interval(
-        tally.points, tally.games, tally.variance, tally.units, error_rate
-    )
-    rate, won = tally.points / tally.games, low > 0.5
+    met = tally.meetings
+    low, high = met.interval(ERROR_RATE / max(len(met.first), 1))
+    rate, won = met.rate, low > 0.5
     clear = won | (high < 0.5)
-    winner = np.where(won, tally.first, tally.second)[clear].astype(np.int32)
-    loser = np.where(won, tally.second, tally.first)[clear].astype(np.int32)
+    winner = np.where(won, met.first, met.second)[clear].astype(np.int32)
+    loser = np.where(won, met.second, met.first)[clear].astype(np.int32)
     size = len(tally.players)
     return csr_array((np.maximum(rate, 1 - rate)[clear], (winner, loser)), (size, size))

@@ -26,9 +26,9 @@ class Contrasts:
         self._tally = tally
         self._per_point = 1 / np.maximum(tally.player_games, 1)
         self._rates = tally.player_points * self._per_point
-        if len(against) == 1:  # against itself, the reference would score exactly half
+        if len(against) == 1:  # against itself, the reference would score its fair share
             reference = tally.players.index(against[0])
-            self._rates[reference], self._per_point[reference] = 0.5, 0.0
+            self._rates[reference], self._per_point[reference] = 1 / tally.seats, 0.0
 
     def of(self, sweep: Sweep, changes: Mapping[str, int]) -> dict[str, Any] | None:
         """The mean difference that one change makes, or the difference of differences for two."""

@@ -3,9 +3,10 @@
 from statistics import NormalDist
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from pegboard.analysis.statistics.tally import Floats
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
 
 ERROR_RATE = 0.05
 UNSEEN_VARIANCE = 2.0

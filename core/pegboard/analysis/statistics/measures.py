@@ -9,9 +9,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pegboard.analysis.statistics.standings import COMMON_COLUMNS
-from pegboard.analysis.statistics.tally import Floats
+from pegboard.analysis.statistics.intervals import Floats
+from pegboard.gamekit.columns import forfeited_seats, members, numbers, seat_sets
 from pegboard.gamekit.game import Game
-from pegboard.gamekit.outcome import NUMBERS, blaming_game
+from pegboard.gamekit.outcome import blaming_game
 from pegboard.results.manifest import Manifest
 from pegboard.results.shards import Shard
 
@@ -22,7 +23,11 @@ def measure(
     """By player: `faults` with the means of `Game.measures`; and the means of `Game.breakdown`."""
     players = [one.name for one in manifest.config.players]
     hooks = [hook for hook in ("measures", "breakdown") if _provides(game, hook)]
-    wanted = ["fault_seat", *([*NUMBERS, "winner", *manifest.columns] if hooks else [])]
+    seats = manifest.config.seats
+    wanted = [
+        "fault_seat",
+        *([*numbers(seats), "winner", *manifest.columns] if hooks else seat_sets(seats)),
+    ]
     sums = defaultdict[tuple[str, str], Floats](lambda: np.zeros(len(players)))
     faults, games = np.zeros((2, len(players)))
     for shard in shards:
@@ -30,10 +35,10 @@ def measure(
             continue
         columns, seating = shard.columns(wanted), _Seating(shard, players)
         games += seating.games
-        if (at_fault := columns["fault_seat"]).any():
-            faults += seating.totals((at_fault == 1, at_fault == 2))
+        if (forfeited := forfeited_seats(columns, seats)).any():
+            faults += seating.totals(list(members(forfeited, seats)))
         for hook in hooks:
-            with blaming_game(type(game), f"its `{hook}`, which gives two arrays for each name"):
+            with blaming_game(type(game), f"its `{hook}`, which gives an array for each seat"):
                 for name, by_seat in getattr(game, hook)(columns).items():
                     sums[hook, name] += seating.totals(by_seat)
 
@@ -61,22 +66,24 @@ class _Seating:
     def __init__(self, shard: Shard, players: Sequence[str]) -> None:
         index = {name: number for number, name in enumerate(players)}
         blocks = shard.ledger.blocks
-        sides = np.array([[index.get(name, -1) for name in one.pairing] for one in blocks])
+        sides = np.array([[index.get(name, -1) for name in one.lineup] for one in blocks])
         games = np.array([one.games for one in blocks])
         self._players, self._current = len(players), (sides >= 0).all(axis=1)
         self._sides = sides[self._current].T
-        self._trials_before = (games.cumsum() - games) // 2
-        self.games, self._rows = self._by_player(games, games), int(games.sum())
+        self._trials_before = (games.cumsum() - games) // shard.seats
+        self.games, self._rows = self._by_player(*[games] * shard.seats), int(games.sum())
 
     def totals(self, by_seat: Sequence[NDArray[Any]]) -> Floats:
         """Each player's sum of a figure that is given for each seat and game."""
-        if np.shape(by_seat) != (2, self._rows):
-            raise ValueError(f"expected {self._rows} figures for each of two seats")
-        one, two = (
-            np.add.reduceat(np.reshape(values, (-1, 2)), self._trials_before, dtype=np.float64)
-            for values in by_seat
-        )
-        return self._by_player(one[:, 0] + two[:, 1], two[:, 0] + one[:, 1])
+        seats = len(self._sides)
+        if np.shape(by_seat) != (seats, self._rows):
+            raise ValueError(f"expected {self._rows} figures for each of {seats} seats")
+        by_place = np.zeros((len(self._trials_before), seats))
+        for seat, values in enumerate(by_seat):
+            by_rotation = np.reshape(values, (-1, seats))
+            sums = np.add.reduceat(by_rotation, self._trials_before, dtype=np.float64)
+            by_place += np.roll(sums, seat, axis=1)
+        return self._by_player(*by_place.T)
 
     def _by_player(self, *by_block: NDArray[Any]) -> Floats:
         sums = np.zeros(self._players)

@@ -1,4 +1,7 @@
-"""Bradley-Terry ratings on the Elo scale, with errors clustered by trial.
+"""Ratings on the Elo scale, with errors clustered by trial.
+
+The model is Luce's: at any table, chances of winning are in the ratio of the players' strengths.
+For two seats that is Bradley and Terry's.
 
 Every run ends here, so nothing from SciPy is used: importing it takes longer than the fit.
 """
@@ -9,8 +12,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pegboard.analysis.statistics.intervals import allowance, critical
-from pegboard.analysis.statistics.tally import Floats, Integers, Tally
+from pegboard.analysis.statistics.intervals import UNSEEN_VARIANCE, critical
+from pegboard.analysis.statistics.tally import Tally
+from pegboard.analysis.statistics.intervals import Floats, Integers
 
 ELO_A_LOGIT = 400 / math.log(10)
 MOST_STEPS = 200
@@ -27,7 +31,7 @@ class Ratings:
     covariance: Floats
     units: Floats
     group: Integers
-    """Players share a number here if a chain of pairings links them."""
+    """Players share a number here if a chain of line-ups links them."""
 
     @property
     def reach(self) -> Floats:
@@ -45,22 +49,26 @@ class Ratings:
 
 def rate_players(tally: Tally) -> Ratings:
     """Fit the ratings, and estimate their covariance by the sandwich formula."""
-    group = groups(len(tally.players), tally.first, tally.second)
+    group = groups(tally)
     model = _Model(tally, group)
     strength = model.fit()
-    chance = _chance(strength[tally.first] - strength[tally.second])
-    virtual = model.virtual * ((chance**2 + (1 - chance) ** 2) / 2 + allowance(chance))
+    both = model.products(strength)
+    virtual = model.virtual[:, None] * ((1 / 2 - both) / both.shape[1] + 4 * UNSEEN_VARIANCE * both)
     # One unit says nothing of the variance, so its games are taken to be independent.
-    alone = (tally.units == 1) * tally.games * chance * (1 - chance)
+    alone = ((tally.units == 1) * tally.games)[:, None] * both
     meat = tally.covariance + _laplacian(tally, virtual + alone)
     bread = np.linalg.inv(model.information(strength)) * ELO_A_LOGIT
     elo = np.where(tally.player_games > 0, strength * ELO_A_LOGIT, np.nan)
     return Ratings(elo, bread @ meat @ bread, tally.player_units, group)
 
 
-def groups(players: int, first: Integers, second: Integers) -> Integers:
-    """For each player, the lowest-numbered one that a chain of pairings links it to."""
-    group = np.arange(players)
+def groups(tally: Tally) -> Integers:
+    """For each player, the lowest-numbered one that a chain of line-ups links it to."""
+    group, first, second = (
+        np.arange(len(tally.players)),
+        tally.meetings.first,
+        tally.meetings.second,
+    )
     while (group[first] != group[second]).any():
         np.minimum.at(group, first, group[second])
         np.minimum.at(group, second, group[first])
@@ -70,23 +78,22 @@ def groups(players: int, first: Integers, second: Integers) -> Integers:
 class _Model:
     """The likelihood of the games, and of one virtual draw for each player.
 
-    The draw is shared among a player's opponents. It keeps a perfect score's rating finite.
+    The draw is shared among a player's line-ups. It keeps a perfect score's rating finite.
     """
 
     def __init__(self, tally: Tally, group: Integers) -> None:
         self._tally = tally
-        ones = np.ones(len(tally.first))
-        opponents = tally.by_player(ones, ones)
-        self.virtual: Floats = 1 / np.minimum(opponents[tally.first], opponents[tally.second])
-        self._games, self._points = tally.games + self.virtual, tally.points + self.virtual / 2
+        self.virtual: Floats = 1 / tally.by_player(np.ones(1))[tally.lineups].min(axis=1)
+        self._games = (tally.games + self.virtual)[:, None]
+        self._points = tally.points + self.virtual[:, None] / tally.seats
         self._linked = group[:, None] == group
 
     def fit(self) -> Floats:
         """The likeliest strengths in logits, by Newton's method with its steps halved as needed."""
         strength = np.zeros(len(self._tally.players))
         for _ in range(MOST_STEPS):
-            surplus = self._points - self._games * _chance(self._gaps(strength))
-            gradient = self._tally.by_player(surplus, -surplus)
+            surplus = self._points - self._games * np.exp(self._log_chances(strength))
+            gradient = self._tally.by_player(surplus)
             step = np.linalg.solve(self.information(strength), gradient)
             if np.abs(step).max(initial=0) < CLOSE_ENOUGH:
                 return np.asarray(strength + step)
@@ -95,10 +102,14 @@ class _Model:
 
     def information(self, strength: Floats) -> Floats:
         """The negative Hessian, made invertible by a term that holds each group's mean at 0."""
-        gaps = self._gaps(strength)
-        hessian = _laplacian(self._tally, self._games * _chance(gaps) * _chance(-gaps))
+        hessian = _laplacian(self._tally, self._games * self.products(strength))
         hessian += self._linked
         return hessian
+
+    def products(self, strength: Floats) -> Floats:
+        """By line-up and by each two places in it, the product of their chances."""
+        chances, (one, other) = self._log_chances(strength), np.triu_indices(self._tally.seats, 1)
+        return np.asarray(np.exp(chances[:, one] + chances[:, other]))
 
     def _shortened(self, strength: Floats, step: Floats) -> Floats:
         floor = self._log_likelihood(strength) * (1 + 1e-12)  # rounding is no loss
@@ -109,24 +120,18 @@ class _Model:
         return step
 
     def _log_likelihood(self, strength: Floats) -> float:
-        gaps, lost = self._gaps(strength), self._games - self._points
-        return float(np.sum(self._points * _log_chance(gaps) + lost * _log_chance(-gaps)))
+        return float(np.sum(self._points * self._log_chances(strength)))
 
-    def _gaps(self, strength: Floats) -> Floats:
-        return np.asarray(strength[self._tally.first] - strength[self._tally.second])
+    def _log_chances(self, strength: Floats) -> Floats:
+        seated = strength[self._tally.lineups]
+        gaps = seated[:, None, :] - seated[:, :, None]
+        return np.asarray(-np.logaddexp.reduce(gaps, axis=2))
 
 
 def _laplacian(tally: Tally, variances: Floats) -> Floats:
-    """The covariance of players' totals, if pairings had these variances and were independent."""
-    matrix = np.diag(tally.by_player(variances, variances))
-    matrix[tally.first, tally.second] = matrix[tally.second, tally.first] = -variances
-    return matrix
-
-
-def _log_chance(gap: Floats) -> Floats:
-    return np.asarray(-np.logaddexp(0, -gap))
-
-
-def _chance(gap: Floats) -> Floats:
-    """The chance to win of a player who is stronger by `gap` logits."""
-    return np.exp(_log_chance(gap))
+    """The covariance of players' totals, if each two seats traded points with these variances."""
+    size = len(tally.players)
+    one, other = (tally.lineups[:, places].ravel() for places in np.triu_indices(tally.seats, 1))
+    traded = np.bincount(one * size + other, variances.ravel(), size * size).reshape(size, size)
+    traded = traded + traded.T
+    return np.asarray(np.diag(traded.sum(axis=1)) - traded, np.float64)

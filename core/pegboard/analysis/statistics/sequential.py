@@ -8,14 +8,14 @@ that the rate is higher, or the one who bets that it is lower, gets that rich.
 
 import math
 from collections import Counter
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import brentq
 
 from pegboard.analysis.statistics.intervals import ERROR_RATE
-from pegboard.analysis.statistics.tally import Floats, unit_leads
+from pegboard.analysis.statistics.tally import unit_points
+from pegboard.analysis.statistics.intervals import Floats
+from pegboard.gamekit.columns import Columns, winning_seats
 
 STAKES = 0.9 / 2.0 ** np.arange(14)
 """The best stake depends on the unknown gap, so the wealth is split evenly among these."""
@@ -30,21 +30,22 @@ def most_units(margin: float) -> int:
 
 
 class Evidence:
-    """How often a pairing's first player has had each lead over a unit."""
+    """How often a player has had each number of points over a unit."""
 
-    def __init__(self, series: int) -> None:
-        self._series = series
-        self._seen: Counter[int] = Counter()
+    def __init__(self, series: int, seats: int = 2) -> None:
+        self._series, self._seats = series, seats
+        self._seen: Counter[float] = Counter()
 
-    def add(self, winner: NDArray[Any]) -> None:
-        """Take in a block's `winner` seats."""
-        leads, counts = np.unique(unit_leads(winner, self._series), return_counts=True)
-        self._seen.update(dict(zip(leads.tolist(), counts.tolist(), strict=True)))
+    def add(self, columns: Columns, place: int = 0) -> None:
+        """Take in a block's rows, where the player has that `place` in the line-up."""
+        by_place = unit_points(winning_seats(columns, self._seats), self._seats, self._series)
+        points, counts = np.unique(by_place[place], return_counts=True)
+        self._seen.update(dict(zip(points.tolist(), counts.tolist(), strict=True)))
 
     def interval(self) -> tuple[float, float]:
-        """The first player's win rates that have not been ruled out."""
-        leads, counts = np.array(sorted(self._seen.items()), np.float64).reshape(-1, 2).T
-        shares = 0.5 + leads / (4 * self._series)
+        """The player's win rates that have not been ruled out."""
+        points, counts = np.array(sorted(self._seen.items()), np.float64).reshape(-1, 2).T
+        shares = points / (self._seats * self._series)
         return _lowest(shares, counts), 1 - _lowest(1 - shares, counts)
 
 

@@ -1,5 +1,7 @@
 """Standings and head-to-head results, with 95% intervals."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -19,8 +21,7 @@ ELO_DECIMALS = 6
 def standings(tally: Tally, by_player: pd.DataFrame) -> pd.DataFrame:
     """A row a player, highest rating first. `by_player` has `faults` and the game's measures."""
     games, points = tally.player_games, tally.player_points
-    draws = tally.by_player(tally.draws, tally.draws)
-    wins = points - draws / 2
+    wins, draws = tally.by_player(tally.wins), tally.by_player(tally.draws)
     counts = {"games": games, "wins": wins, "draws": draws, "losses": games - wins - draws}
     low, high = win_rate_interval(points, games, np.diag(tally.covariance), tally.player_units)
     ratings = rate_players(tally)
@@ -48,14 +49,14 @@ def standings(tally: Tally, by_player: pd.DataFrame) -> pd.DataFrame:
 
 
 def pairs(tally: Tally) -> pd.DataFrame:
-    """A row for each pairing, both ways round."""
-    names, rate = np.array(tally.players, object), tally.points / tally.games
-    low, high = win_rate_interval(tally.points, tally.games, tally.variance, tally.units)
+    """A row for each two players that have met, both ways round."""
+    names, met = np.array(tally.players, object), tally.meetings
+    low, high = met.interval()
     columns = {
-        "player": (names[tally.first], names[tally.second]),
-        "opponent": (names[tally.second], names[tally.first]),
-        "games": (tally.games, tally.games),
-        "win_rate": (rate, (tally.games - tally.points) / tally.games),
+        "player": (names[met.first], names[met.second]),
+        "opponent": (names[met.second], names[met.first]),
+        "games": (met.games, met.games),
+        "win_rate": (met.rate, replace(met, points=met.contested - met.points).rate),
         "low": (low, 1 - high),
         "high": (high, 1 - low),
     }

@@ -11,7 +11,7 @@ from pegboard.execution.process import spawn_worker
 from pegboard.plugins.hand_ins.program import Program
 
 Key = tuple[int, int]
-"""An entrant's number, and 1 for the twin that it plays itself with."""
+"""An entrant's number, and from 1 up for the twins that it plays itself with."""
 MOST_IDLE, MOST_IDLE_BYTES = 24, 700_000_000
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from pegboard.gamekit.event import Event
 from pegboard.gamekit.faults import IllegalMove, quoted
-from pegboard.gamekit.heat import Event
 from pegboard.gamekit.questions import as_json
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pegboard.gamekit.heat import Event
+from pegboard.gamekit.event import Event
 
 
 @dataclass(frozen=True)

@@ -102,7 +102,7 @@ class Cribbage(Game):
     def breakdown(self, games: Columns) -> BySeat:
         return {name: (games[f"{name}_1"], games[f"{name}_2"]) for name in SOURCES_OF_POINTS}
 
-    def narrate(self, events: Sequence[Event], names: tuple[str, str]) -> Iterator[str]:
+    def narrate(self, events: Sequence[Event], names: tuple[str, ...]) -> Iterator[str]:
         from pegboard.games.cribbage.play.replay import narrate
 
         return narrate(events, names)

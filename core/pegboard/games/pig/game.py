@@ -108,7 +108,7 @@ class Pig(Game):
 
         return play_heat(self.rules, heat)
 
-    def narrate(self, events: Sequence[Event], names: tuple[str, str]) -> Iterator[str]:
+    def narrate(self, events: Sequence[Event], names: tuple[str, ...]) -> Iterator[str]:
         width = max(map(len, names))
         for number, group in itertools.groupby(events, key=lambda event: event.round):
             turn = list(group)

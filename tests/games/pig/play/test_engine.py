@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from scipy.stats import chisquare
 
 import pegboard
-from pegboard.gamekit.heat import DRAW
+from pegboard.gamekit.columns import DRAW
 from pegboard.games import pig
 from pegboard.games.pig.game import Pig
 from tests.games.pig import reference

@@ -45,7 +45,7 @@ def _happenings(state: State) -> Iterator[tuple[int, str, list[int], int]]:
         yield seat, kind.name.lower(), codes, int(state["event_points"][index])
 
 
-def narrate(events: Sequence[Event], names: tuple[str, str]) -> Iterator[str]:
+def narrate(events: Sequence[Event], names: tuple[str, ...]) -> Iterator[str]:
     """The lines of a replay, a paragraph for each deal."""
     width = max(map(len, names))
     for number, grouped in groupby(events, key=lambda event: event.round):
