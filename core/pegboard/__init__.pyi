@@ -1,6 +1,7 @@
 from . import chance as chance
 from .analysis.verdict import Verdict as Verdict
 from .api.match import match as match
+from .api.record import record as record
 from .api.results import Results as Results
 from .api.results import load as load
 from .api.run import run as run

@@ -81,7 +81,7 @@ def _digests(
     keys |= {"games": DEFAULT_GAMES if games is None else games, "plugins": plugin_sources(plugins)}
     entries = match_entries(a, b, isolating=workers != 0, **keys)
     config, entrants = entries.config, entries.entrants
-    total = len(entrants) * config.trials
+    total = len(entrants) * entries.trials
     if total != config.games:
         note(f"games is rounded up to {total:,}, so that each player has each seat as often.")
     shown: dict[str, Any] = {"desc": entries.game.name, "unit": " games", "unit_scale": True}
@@ -89,6 +89,6 @@ def _digests(
         open_session(entries.setup, workers) as session,
         progress_bar(progress, total=total, delay=1, **shown) as bar,
     ):
-        for trials, found in recordings(session, entrants, config.seed, config.trials, digest):
+        for trials, found in recordings(session, entrants, config.seed, entries.trials, digest):
             bar.update(len(entrants) * len(trials))
             yield found

@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import functools
 import inspect
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from pegboard.gamekit.audience.host import Host
@@ -68,10 +68,14 @@ class Game:
     """Raise this when the same seed and players would give other games."""
     columns: ClassVar[tuple[str, ...]] = ()
     """The game's own result columns, all whole numbers."""
+    terms: ClassVar[Mapping[str, str]] = {}
+    """For a report's key: what "turns" counts, and what each of the `measures` means."""
     template: ClassVar[str] = ""
     """The source that `pegboard new` writes, with `$name` for the strategy's name."""
     javascript: ClassVar[str] = ""
     """The same in JavaScript: a function for each method. By default each makes a legal move."""
+    opponent: ClassVar[str] = "random"
+    """Whom a person meets in `pegboard play`, unless they name another."""
 
     seats = FEWEST_SEATS
     """How many play, up to eight. Make it a field, and it is a rule."""
@@ -118,6 +122,14 @@ class Game:
     def breakdown(self, games: Columns) -> BySeat:
         """Like `measures`, for the report: where each player's points came from."""
         return {}
+
+    def feedback(self, player: Player) -> Iterable[object]:
+        """What the game adds to a player's private page. It runs in the player's own process.
+
+        Text is a paragraph and a DataFrame is a table. `(description, draw)` is a plot, where
+        `draw(inches)` gives a Matplotlib figure of that width and can be pickled.
+        """
+        return ()
 
     def narrate(self, events: Sequence[Event], names: tuple[str, ...]) -> Iterator[str]:
         """The lines that `pegboard replay` prints for a game."""

@@ -140,6 +140,20 @@ class Questions:
         views = self.views(sittings) if won is None else self.last_views(sittings, won)
         return json.dumps([view.to_dict() for view in views], separators=(",", ":"))
 
+    def as_columns(self, keys: NDArray[np.uint64], moves: NDArray[Any]) -> tuple[Any, Any]:
+        """For `record`: a column for each key of `view.to_dict()`, and one of the answers.
+
+        A column is a list, or for speed an array of NumPy or Arrow. A move may be `no_move`.
+        """
+        views, no_move = list(self.views(map(Sitting, keys.tolist()))), as_json(self.no_move)
+        known = [view.to_dict() for view in views]
+        names = dict.fromkeys(name for one in known for name in one)
+        answers = [
+            None if move == no_move else as_json(self.answer(move, view))
+            for move, view in zip(moves.tolist(), views, strict=True)
+        ]
+        return {name: [one.get(name) for one in known] for name in names}, answers
+
     def read(self, answer: Any, view: Any) -> Any:
         """The move that an answer stands for, as plain numbers. Raises IllegalMove."""
         if answer in view.legal:

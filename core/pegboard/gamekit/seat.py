@@ -62,6 +62,8 @@ class Seat(ABC):
         """The trial from which only a heat's first fault is worth its view and traceback."""
         self.seconds = 0.0
         """Those that it has taken to answer."""
+        self.reads_all = False
+        """Whether its process is sent what is `seldom_read`. If so, that voids no heat."""
 
     def begin(self, keys: NDArray[np.uint64], carry_on: bool, apart: int, described: int) -> None:
         """Start a heat whose lanes have `keys`, with the last heat's instances if `carry_on`.

@@ -75,6 +75,8 @@ class Manifest(BaseModel):
     game_version: int
     columns: list[str]
     """The game's own columns."""
+    terms: dict[str, str] = {}
+    """What the game's own figures mean."""
     versions: dict[str, str]
     fingerprints: dict[str, str] = {}
     withdrawn: list[Withdrawal] = []

@@ -235,11 +235,13 @@ def _new_manifest(entries: Entries, folder: Path | None) -> Manifest:
         on_fault=config.on_fault,
         plugins=[_file_record(file.path, folder) for file in files],
     )
+    terms = game.terms if isinstance(game.terms, Mapping) else {}  # a game may have its own use
     manifest = Manifest(
         format=TWO_SEAT_FORMAT if game.seat_count == FEWEST_SEATS else FORMAT,
         config=resolved,
         game_version=game.version,
         columns=list(game.columns),
+        terms={str(term): str(meaning) for term, meaning in terms.items()},
         versions=current_versions(),
     )
     return Manifest.model_validate_json(manifest.model_dump_json())  # as it will read back

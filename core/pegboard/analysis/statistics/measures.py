@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pegboard.analysis.statistics.standings import COMMON_COLUMNS
 from pegboard.analysis.statistics.intervals import Floats
+from pegboard.analysis.statistics.standings import COMMON_COLUMNS
 from pegboard.gamekit.columns import forfeited_seats, members, numbers, seat_sets
 from pegboard.gamekit.game import Game
 from pegboard.gamekit.outcome import blaming_game

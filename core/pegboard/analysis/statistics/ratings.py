@@ -12,9 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pegboard.analysis.statistics.intervals import UNSEEN_VARIANCE, critical
+from pegboard.analysis.statistics.intervals import UNSEEN_VARIANCE, Floats, Integers, critical
 from pegboard.analysis.statistics.tally import Tally
-from pegboard.analysis.statistics.intervals import Floats, Integers
 
 ELO_A_LOGIT = 400 / math.log(10)
 MOST_STEPS = 200

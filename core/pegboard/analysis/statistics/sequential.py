@@ -12,9 +12,8 @@ from collections import Counter
 import numpy as np
 from scipy.optimize import brentq
 
-from pegboard.analysis.statistics.intervals import ERROR_RATE
+from pegboard.analysis.statistics.intervals import ERROR_RATE, Floats
 from pegboard.analysis.statistics.tally import unit_points
-from pegboard.analysis.statistics.intervals import Floats
 from pegboard.gamekit.columns import Columns, winning_seats
 
 STAKES = 0.9 / 2.0 ** np.arange(14)

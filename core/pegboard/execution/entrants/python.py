@@ -112,7 +112,6 @@ class ProcessSeat(Seat):
         self._stage, self._entrant, self._twin = stage, entrant, twin
         self._process: EntrantProcess | None = None
         self._beginning: tuple[Any, ...] | None = None
-        self._reads_all = False
 
     def begin(self, keys: NDArray[np.uint64], carry_on: bool, apart: int, described: int) -> None:
         unheard = self._beginning is not None and not self._beginning[1]
@@ -129,11 +128,11 @@ class ProcessSeat(Seat):
             return False
         drew, missed = self._call("spoilt")
         drew &= self.draws < Drawn.BOTH
-        self.draws, self._reads_all = self.draws + drew, self._reads_all or missed
+        self.draws, self.reads_all = self.draws + drew, self.reads_all or missed
         return bool(drew or missed)
 
     def _lean(self, questions: Questions) -> Questions:
-        names = () if self._reads_all else questions.seldom_read
+        names = () if self.reads_all else questions.seldom_read
         left_out = {name: _Withheld() for name in names if getattr(questions, name) is not None}
         return replace(questions, **left_out) if left_out else questions  # type: ignore[arg-type]
 

@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
 from pegboard import Game, Player
@@ -44,6 +44,9 @@ class Pig(Game):
 
     name: ClassVar[str] = "pig"
     methods: ClassVar[tuple[str, ...]] = ("roll",)
+    terms: ClassVar[Mapping[str, str]] = {
+        "turns": "One player's rolls, up to a hold or a bust, are a turn. All the players' count."
+    }
     template: ClassVar[str] = TEMPLATE
     javascript: ClassVar[str] = JAVASCRIPT
 

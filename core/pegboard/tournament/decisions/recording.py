@@ -11,7 +11,7 @@ from pegboard.execution.process import PlayerLost
 from pegboard.execution.session import Session
 from pegboard.execution.stage import Stage
 from pegboard.gamekit.audience.minutes import Asked, Minutes
-from pegboard.gamekit.outcome import Columns
+from pegboard.gamekit.columns import Columns
 from pegboard.gamekit.seat import Seat
 from pegboard.gamekit.seating import Seating
 from pegboard.results.blocks import FaultRow
@@ -56,7 +56,7 @@ def lost_player(lost: PlayerLost, entrants: Sequence[Entrant]) -> PegboardError:
 
 def check_willing(seating: Seating) -> None:
     """Raise the refusal of a player whose arguments do not suit the rules."""
-    for seat, fault in seating.faults.values():
+    for (_, seat), fault in seating.faults.items():
         if fault.refusal:
             raise InvalidCombination(f"{seating.seats[seat].name}: {fault.message}")
 

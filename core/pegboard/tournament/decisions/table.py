@@ -11,8 +11,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from pegboard.gamekit.audience.minutes import Asked, stood
+from pegboard.gamekit.columns import DRAW
 from pegboard.gamekit.faults import NO_FAULT
-from pegboard.gamekit.heat import DRAW
 from pegboard.results.blocks import FaultRow
 from pegboard.tournament.decisions.columns import AFTER_THE_VIEW, BEFORE_THE_VIEW, column, joined
 from pegboard.tournament.decisions.recording import Recording

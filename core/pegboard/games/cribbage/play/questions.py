@@ -29,6 +29,11 @@ class CardQuestions(Questions):
     def last_views(self, sittings: Iterable[Sitting], won: Sequence[bool | None]) -> Iterator[View]:
         return map(View, self.rows, sittings, won)
 
+    def as_columns(self, keys: NDArray[np.uint64], moves: NDArray[Any]) -> tuple[Any, Any]:
+        from pegboard.games.cribbage.play.columns import spelt_moves, view_columns
+
+        return view_columns(self.rows, keys), spelt_moves(moves)
+
     def read_batch(self, answer: Any) -> NDArray[np.int64]:
         size, width = len(self.rows), len(self.no_move)
         return codes_answered(answer, (size, width) if width > 1 else (size,)).reshape(size, width)
