@@ -36,5 +36,5 @@ def test_a_series_counts_as_one_unit():
 @pytest.mark.parametrize("margin", [0.49, 0.01, SMALLEST_MARGIN])
 def test_the_noisiest_match_is_settled_within_the_stated_number_of_units(margin):
     evidence = Evidence(1)
-    evidence._seen.update({2: most_units(margin) // 2, -2: most_units(margin) // 2})
+    evidence._seen.update({2: most_units(margin) // 2, 0: most_units(margin) // 2})
     assert np.ptp(evidence.interval()) < margin
