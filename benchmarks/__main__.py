@@ -8,7 +8,8 @@ import click
 SPEED = ("pig", "pig_solver", "cribbage", "contest", "scale", "report")
 STATISTICS = ("coverage", "mirroring")
 STRENGTH = ("cribbage_ladder", "cribbage_habits", "champion_ablations", "champion_calibration")
-ALL = (*SPEED, *STATISTICS, *STRENGTH)
+PEGGING = ("pegging", "pegging_mueller")
+ALL = (*SPEED, *STATISTICS, *STRENGTH, *PEGGING)
 
 
 @click.command()

@@ -11,6 +11,9 @@ from .cards import KEPT as KEPT
 from .cards import NO_CARD as NO_CARD
 from .cards import Card as Card
 from .notation import parse_cards as parse_cards
+from .pegging.exploitability import pegging_exploitability as pegging_exploitability
+from .pegging.policy import pegging_equilibrium as pegging_equilibrium
+from .pegging.situations import pegging_situations as pegging_situations
 from .scoring import SPLITS as SPLITS
 from .scoring import card_rank as card_rank
 from .scoring import card_suit as card_suit

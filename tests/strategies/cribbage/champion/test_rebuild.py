@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
+from pegboard.games.cribbage import pegging_situations
 from pegboard_strategies.cribbage.champion.rebuild import rounds
 from pegboard_strategies.cribbage.champion.rebuild.__main__ import main
 from pegboard_strategies.cribbage.champion.rebuild.dealing import tabulate_shows
-from pegboard_strategies.cribbage.champion.rebuild.situations import tabulate_situations
 from pegboard_strategies.cribbage.champion.tables import SHIPPED, shipped_tables
 
 pytestmark = pytest.mark.slow
@@ -18,7 +18,7 @@ PUBLISHED = Path(__file__).parents[5] / "shared" / "reference" / "discard_tables
 
 @pytest.fixture(scope="module")
 def situations():
-    return tabulate_situations()
+    return pegging_situations()
 
 
 def rebuild(*words):
@@ -38,7 +38,7 @@ def test_the_tables_that_follow_from_the_rules_are_those_shipped(situations):
 def test_a_small_build_repeats_exactly_and_comes_near_the_shipped_one(
     tmp_path, monkeypatch, situations
 ):
-    monkeypatch.setattr(rounds, "tabulate_situations", lambda: situations)
+    monkeypatch.setattr(rounds, "pegging_situations", lambda: situations)
     monkeypatch.setattr(rounds, "ROUNDS", (0.5, 1))
     out = tmp_path / "small.npz"
     assert rebuild("--out", out, "--effort", 0.003).exit_code == 0

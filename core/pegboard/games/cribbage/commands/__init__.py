@@ -2,7 +2,7 @@
 
 import click
 
-from pegboard.games.cribbage.commands import advice, chart, score
+from pegboard.games.cribbage.commands import advice, chart, exploit, score
 
 
 @click.group()
@@ -14,3 +14,4 @@ cribbage.add_command(score.score)
 cribbage.add_command(advice.discard)
 cribbage.add_command(advice.play)
 cribbage.add_command(chart.chart)
+cribbage.add_command(exploit.exploit)

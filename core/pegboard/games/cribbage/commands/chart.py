@@ -7,6 +7,7 @@ import click
 
 CHARTS = {
     "discards": "the mean crib of the 91 pairs, for each role",
+    "leads": "what to lead and how to reply",
     "board": "the chance of winning, by the two scores",
 }
 """Each is the `chart()` of the module of that name in `charts`."""

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from pegboard.chance import derive
+from pegboard.games.cribbage import pegging_situations
 from pegboard_strategies.cribbage.champion.rebuild.dealing import (
     deal,
     tabulate_discards,
@@ -15,7 +16,6 @@ from pegboard_strategies.cribbage.champion.rebuild.learning import (
     learn_outlooks,
     tabulate_pegging,
 )
-from pegboard_strategies.cribbage.champion.rebuild.situations import tabulate_situations
 from pegboard_strategies.cribbage.champion.rebuild.winning import tabulate_winning
 from pegboard_strategies.cribbage.champion.tables import Arrays, assemble, place_outlooks
 from pegboard_strategies.cribbage.champion.terms import GOAL, MOVES, PEG_SCORES, RACE, SHOW_SCORES
@@ -32,7 +32,7 @@ PLAYS_OF_EACH_KEEP = 30_000
 
 def build(effort: float = 1.0, on_round: Callable[[float], object] = lambda _: None) -> Arrays:
     """Every stored array. `effort` scales the samples; `on_round` is told each round's size."""
-    stored = tabulate_situations() | tabulate_shows()
+    stored = pegging_situations() | tabulate_shows()
     outlooks = place_outlooks(stored)[1]
     stored |= _ignorance(outlooks)
     estimates = first_estimates(outlooks)

@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pegboard.games.cribbage import KEPT, peg_points, rank_value
-from pegboard_strategies.cribbage.champion.tables import FINISH, Arrays
-from pegboard_strategies.cribbage.champion.terms import MOVES, PASS
-from pegboard_strategies.cribbage.common.terms import MOST_COUNT, PONE, RANKS
+from pegboard.games.cribbage.cards import HIGHEST_VALUE, KEPT, MOST_COUNT
+from pegboard.games.cribbage.pegging.terms import FINISH, MOVES, PASS, PONE, RANKS, Arrays
+from pegboard.games.cribbage.scoring import peg_points
 
 WHOLE_CARDS = 3
 """The first cards of a deal are remembered in full, for what they tell of the hands."""
-VALUES = [rank_value(rank) for rank in range(MOVES)]
+VALUES = [min(rank, HIGHEST_VALUE) for rank in range(MOVES)]
 
 
 class Situation(NamedTuple):
@@ -47,7 +46,7 @@ class Future(NamedTuple):
     early_cards: tuple[int, ...]
 
 
-def tabulate_situations() -> Arrays:
+def pegging_situations() -> Arrays:
     """Number the situations, the finish first and the opening last, and list their moves.
 
     Those with the same future share a number, which keeps the table within the processor's cache.

@@ -1,0 +1,1 @@
+"""The pegging game: the play alone, on ranks, for the difference in points."""
