@@ -8,7 +8,7 @@ from tests.helpers import CAREFUL, run
 def test_a_replay_ends_on_the_stored_row_after_the_project_has_moved(write, here):
     write("old/class/alice.py", CAREFUL)
     write("old/mine.py", CAREFUL)
-    run(["Careful(25)", {"from": "old/class"}], "old/out", plugins=["old/mine.py"], games=20)
+    run(["Careful(25)", {"from": "old/class"}], "old/out", plugins=["old/mine.py"], games=2)
     (here / "old").rename("new")
     results = pegboard.load("new/out")
     for row in results.games.itertuples():

@@ -80,7 +80,8 @@ def _digests(
 ) -> Iterator[T]:
     keys |= {"games": DEFAULT_GAMES if games is None else games, "plugins": plugin_sources(plugins)}
     entries = match_entries(a, b, isolating=workers != 0, **keys)
-    config, entrants = entries.config, entries.entrants
+    config, (first, second) = entries.config, entries.entrants
+    entrants = [first, *[second] * (entries.game.seat_count - 1)]
     total = len(entrants) * entries.trials
     if total != config.games:
         note(f"games is rounded up to {total:,}, so that each player has each seat as often.")

@@ -5,34 +5,80 @@ from pathlib import Path
 import click
 
 from pegboard.commandkit.options import plugin_option
-from pegboard.terminal import say
+from pegboard.errors import PegboardError, user_path
+from pegboard.terminal import note, say
 
 
 @click.command("replay")
 @click.argument("folder", metavar="DIR")
 @click.argument("player_1")
 @click.argument("player_2")
+@click.argument("more", nargs=-1, metavar="[PLAYER_3]...")
 @click.argument("trial", type=int)
+@click.option("--html", type=user_path, metavar="FILE", help="Write a page to step through.")
+@click.option("--save", type=user_path, metavar="FILE", help="Write the game down in this file.")
+@click.option(
+    "--seat", type=int, default=1, metavar="N", help="Whose side --save takes.  [default: 1]"
+)
+@click.option(
+    "--edited", is_flag=True, help="Play the same luck with strategies that have changed."
+)
 @plugin_option
 def command(
-    folder: str, player_1: str, player_2: str, trial: int, plugins: tuple[Path, ...]
+    folder: str,
+    player_1: str,
+    player_2: str,
+    more: tuple[str, ...],
+    trial: int,
+    html: Path | None,
+    save: Path | None,
+    seat: int,
+    edited: bool,
+    plugins: tuple[Path, ...],
 ) -> None:
-    """Show one game of a result folder, move by move.
+    """Show one game of a result folder, move by move, with what the strategies print.
 
-    PLAYER_1 is the one in the first seat. The game is played again, so the strategies must still
-    be at hand: if their files have moved, say where with --plugin.
+    The players are in the order of their seats. The game is played again, so the strategies must
+    still be at hand: if their files have moved, say where with --plugin.
     """
     from pegboard.api.results import load
-    from pegboard.gamekit.columns import DRAW
+    from pegboard.commandkit.replay_page import replay_page
+    from pegboard.gamekit.audience.story import against, ending, told_apart
+    from pegboard.results.saving import check_place, save_text
+    from pegboard.tournament.replay import Wanted, recorded_cast, replay, stored_row
 
-    names = player_1, player_2
-    game = load(folder)._replay(names, trial, plugins)
-    say("\n".join(game.story))
-    if game.fault:
-        say(f"\n{game.fault.player} forfeits: {game.fault.message}\nIt saw {game.fault.view}")
-        say(game.fault.traceback.rstrip())
-    winner, scores = game.row["winner"], (game.row["score_1"], game.row["score_2"])
-    if winner == DRAW:
-        say(f"\nA draw, {scores[0]} to {scores[1]}.")
-    else:
-        say(f"\n{names[winner]} wins, {scores[winner]} to {scores[1 - winner]}.")
+    seated = player_1, player_2, *more
+    if not 1 <= seat <= len(seated):
+        raise PegboardError(f"--seat is from 1 to {len(seated)}, not {seat}.")
+    for file in filter(None, (html, save)):
+        check_place(file)
+    results, names = load(folder), told_apart(seated)
+    manifest, wanted = results._manifest, Wanted(not html, bool(html), seat if save else None)
+    stored = stored_row(manifest, results._shards, seated, trial)
+    cast = recorded_cast(manifest, results.path or Path(), seated, plugins)
+    game = replay(cast, manifest.config, None if edited else stored, seated, trial, wanted)
+    forfeits = [f"{one.player} forfeits: {one.message}\nIt saw {one.view}" for one in game.faults]
+    closing = [ending(names, game.row)]
+    if edited:
+        same = game.row == stored
+        closing.append("It ends as it did." if same else f"As stored: {ending(names, stored)}")
+    if save and game.transcript is not None:
+        save_text(save, game.transcript)
+        note(f"The game is saved in {save}")
+    if html and game.drawing:  # the terminal would give the result away
+        about = f"{manifest.config.game.capitalize()}, trial {trial}"
+        page = replay_page(
+            game.drawing,
+            game.events,
+            against(names),
+            summary=[f"{about}{', with the strategies as they are now' * edited}."],
+            printed=game.printed,
+            ending=[*closing, *forfeits],
+        )
+        save_text(html, page)
+        note(f"The page is in {html}")
+        return
+    say("\n".join(game.lines))
+    for text, fault in zip(forfeits, game.faults, strict=True):
+        say(f"\n{text}\n{fault.traceback}".rstrip())
+    say("\n".join(["", *closing]))

@@ -5,9 +5,15 @@ from .output import print_table as print_table
 from .output import printable as printable
 from .output import progress_bar as progress_bar
 from .output import say as say
+from .pages import COLOURS as COLOURS
+from .pages import drawing as drawing
+from .pages import plain_text as plain_text
+from .pages import write_page as write_page
 from .players import config_players as config_players
 from .players import recorded_rules as recorded_rules
 from .players import using_plugins as using_plugins
 from .recordings import Asked as Asked
 from .recordings import Recording as Recording
 from .recordings import decisions as decisions
+from .replay_page import Note as Note
+from .replay_page import write_replay as write_replay

@@ -1,6 +1,7 @@
 """Playing one stored game again, move by move."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,6 +10,10 @@ from pegboard.execution.blocks import fault_rows
 from pegboard.execution.process import PlayerLost
 from pegboard.execution.session import InProcess, Processes
 from pegboard.execution.stage import Setup, Source, Stage
+from pegboard.gamekit.audience.drawing import Drawing, drawn
+from pegboard.gamekit.audience.minutes import Minutes
+from pegboard.gamekit.audience.prints import Printing, by_event, with_prints
+from pegboard.gamekit.audience.story import Story, told_apart, transcript
 from pegboard.gamekit.columns import Columns
 from pegboard.gamekit.event import Event
 from pegboard.gamekit.outcome import blaming_game
@@ -22,9 +27,23 @@ from pegboard.results.entrant import Entrant
 from pegboard.results.manifest import Manifest, RunConfig
 from pegboard.results.shards import Shard
 from pegboard.runtime.generators import Drawn
+from pegboard.tournament.decisions.recording import asked_seats, lost_player
 
 Cast = tuple[Setup, Mapping[str, Entrant]]
 """A setup, and entrants by name."""
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What is wanted of a replay besides its events."""
+
+    told: bool = False
+    drawn: bool = False
+    transcribed_for: int | None = None
+    """The seat from whose side to write it down."""
+
+
+EVENTS_ONLY = Wanted()
 
 
 @dataclass(frozen=True)
@@ -33,41 +52,73 @@ class Replay:
 
     events: list[Event]
     row: dict[str, int]
-    fault: FaultRow | None
-    story: list[str]
-    """The game's own telling of it."""
+    faults: list[FaultRow]
+    lines: list[str]
+    """The game's own telling of it, with what the strategies printed."""
+    printed: dict[int, str]
+    """By the event that it led to."""
+    drawing: Drawing | None
+    transcript: str | None
 
 
 def replay(
-    cast: Cast, config: RunConfig, stored: Mapping[str, int], names: tuple[str, ...], trial: int
+    cast: Cast,
+    config: RunConfig,
+    stored: Mapping[str, int] | None,
+    names: tuple[str, ...],
+    trial: int,
+    wanted: Wanted = EVENTS_ONLY,
 ) -> Replay:
-    """Play the game, and check that it ends as `stored` says."""
+    """Play the game, and check that it ends as `stored` says, if that is given."""
     setup, entrants = cast
+    seated = [entrants[one] for one in names]
     try:
-        seated = [entrants[one] for one in names]
         apart = any(one.isolated and not one.command for one in seated)
         with Processes(setup, 1) if apart else InProcess(setup, quiet=True) as session:
-            again = session.submit(_play, config, seated, trial)()
+            again = session.submit(_play, config, seated, trial, wanted)()
     except PlayerLost as lost:
-        raise PegboardError(f"a player can no longer play: {lost.fault.message}") from None
-    if again.row != stored:
+        raise lost_player(lost, seated) from None
+    if stored and again.row != stored:
         key = next(key for key in stored if again.row[key] != stored[key])
         raise PegboardError(
             f"the replay differs from the stored game ({key} is {again.row[key]}, not "
             f"{stored[key]}). A strategy has changed since the run, or does not repeat itself. "
-            "Run the tournament again to bring the folder up to date."
+            "To see how it plays now on the same luck, add --edited. "
+            "To bring the folder up to date, run the tournament again."
         )
     return again
 
 
-def _play(stage: Stage, config: RunConfig, entrants: list[Entrant], trial: int) -> Replay:
+def _play(
+    stage: Stage, config: RunConfig, entrants: list[Entrant], trial: int, wanted: Wanted
+) -> Replay:
+    game, seated = stage.game, [one.name for one in entrants]
     trials, events = range(trial - trial % config.series, trial + 1), list[Event]()
-    seating = Seating(stage.game, config.seed, stage.seats(entrants), trials, config.series)
-    seating.events, seating.apart = events, Drawn.BOTH
-    fault = next((row for row in fault_rows(seating.play()) if row.trial == trial), None)
-    with blaming_game(type(stage.game), "its `narrate`"):
-        story = list(map(str, stage.game.narrate(events, tuple(one.name for one in entrants))))
-    return Replay(events, _row(seating.columns, -1), fault, story)
+    seats, names, output = asked_seats(stage, entrants, once=True), told_apart(seated), Printing()
+    seating = Seating(game, config.seed, seats, trials, config.series, events=events)
+    seating.apart, seating.witness = Drawn.BOTH, (minutes := Minutes(output.take))
+    with redirect_stdout(output), redirect_stderr(output):
+        seating.play()
+    asked = [one for one in minutes.asked() if one.trials[0] == trial]
+    printed = by_event(asked, output.take(), events, seated)
+    with blaming_game(type(game), "its `narrate`"):
+        lines = with_prints(game, events, names, printed) if wanted.told else []
+    seat = wanted.transcribed_for
+    story = Story(names, seat, events, minutes.decisions()) if seat else None
+    return Replay(
+        events,
+        last_row(seating.columns),
+        [row for row in fault_rows(seating) if row.trial == trial],
+        lines,
+        printed,
+        drawn(game, events, names) if wanted.drawn else None,
+        transcript(game, story) if story else None,
+    )
+
+
+def last_row(columns: Columns) -> dict[str, int]:
+    """The row of a seating's last trial."""
+    return _row(columns, -1)
 
 
 def _row(columns: Columns, index: int) -> dict[str, int]:
@@ -103,13 +154,13 @@ def stored_row(
 def recorded_cast(
     manifest: Manifest, folder: Path, names: tuple[str, ...], plugins: Iterable[object]
 ) -> Cast:
-    """Find two players' strategies again: among `plugins`, or where the manifest says they were."""
+    """Find the players' strategies again: among `plugins`, or where the manifest says they were."""
     given = plugin_sources(plugins)
     moved = {one.name: one for one in given if isinstance(one, PluginFile)}
     roster, config = Roster(folder, manifest.config), manifest.config
     objects = [Parcel(one) for one in given if not isinstance(one, PluginFile)]
     sources, entrants = list[Source](), {}
-    for number, name in enumerate(names, start=1):
+    for number, name in enumerate(dict.fromkeys(names), start=1):
         with located(name):
             entrant, source = roster.find(name, moved, bool(objects))
         entrants[name] = replace(entrant, number=number, source=len(sources) if source else None)

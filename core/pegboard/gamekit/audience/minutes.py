@@ -58,6 +58,11 @@ class Minutes:
     def __init__(self, printed: Callable[[], str] = str) -> None:
         self._printed, self._heats = printed, dict[Heat, list[Asked]]()
 
+    def begin(self, heat: Heat) -> None:
+        """Start on a heat. What the last one printed as it ended is not this one's."""
+        self._heats[heat] = []
+        self._printed()
+
     def __call__(self, heat: Heat, seat: int, questions: Questions, moves: Sequence[Any]) -> None:
         lanes = np.array(questions.lanes)
         self._heats.setdefault(heat, []).append(
@@ -81,6 +86,12 @@ class Minutes:
                 standing.append(asked)
             later.update(trials)
         return [one for asked in reversed(standing) for one in asked]
+
+    def decisions(self) -> list[Decision]:
+        """Those of the last trial, where each heat had one lane."""
+        asked = self.asked()
+        last = [one for one in asked if one.trials[0] == asked[-1].trials[0]]
+        return [decision for one in last for decision in one.decisions()]
 
 
 def _kind_of(moves: Sequence[Any], no_move: Any) -> np.dtype[Any]:

@@ -1,10 +1,18 @@
 """One game as it was played, and the coach who judges it."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from __future__ import annotations
 
-from pegboard.gamekit.event import Event
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from pegboard.gamekit.columns import DRAW, FEWEST_SEATS, WINNING, by_seat
+from pegboard.gamekit.outcome import blaming_game
+from pegboard.terminal import printable, some_of
+
+if TYPE_CHECKING:
+    from pegboard.gamekit.event import Event
+    from pegboard.gamekit.game import Game
 
 
 @dataclass(frozen=True)
@@ -41,3 +49,36 @@ class Coach:
     def review(self, story: Story) -> Iterable[str]:
         """The lines that close the game."""
         return ()
+
+
+def transcript(game: Game, story: Story) -> str:
+    """The game's own record of it, or else its telling."""
+    with blaming_game(type(game), "its `transcribe`"):
+        if (own := game.transcribe(story)) is not None:
+            return own
+        return "".join(
+            f"{printable(str(line))}\n" for line in game.narrate(story.events, story.names)
+        )
+
+
+def told_apart(names: Sequence[str]) -> tuple[str, ...]:
+    """A name for each seat. Copies of one player get their seats' numbers."""
+    numbered = enumerate(names, start=1)
+    return tuple(name if names.count(name) == 1 else f"{name} #{at}" for at, name in numbered)
+
+
+def against(names: Sequence[str]) -> str:
+    """Like `Ada against Ben and Cy`."""
+    return f"{names[0]} against {some_of(names[1:])}"
+
+
+def ending(names: Sequence[str], row: Mapping[str, int]) -> str:
+    """The sentence that says who won the game of a row."""
+    scores, winner = [row[column] for column in by_seat("score", len(names))], row["winner"]
+    if winner != DRAW:
+        others = [str(score) for score in (*scores[:winner], *scores[winner + 1 :])]
+        return f"{names[winner]} wins, {scores[winner]} to {some_of(others)}."
+    if len(names) == FEWEST_SEATS:
+        return f"A draw, {scores[0]} to {scores[1]}."
+    sharers = [name for seat, name in enumerate(names) if row[WINNING] >> seat & 1]
+    return f"{some_of(sharers)} share the win. The scores are {some_of([*map(str, scores)])}."

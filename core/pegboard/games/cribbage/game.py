@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pegboard import Game
-from pegboard.gamekit import Event, Heat, Outcome
+from pegboard.gamekit import Drawing, Event, Heat, Host, Outcome
 from pegboard.games.cribbage.cards import USUAL_GOAL, check_goal
 
 Columns = Mapping[str, NDArray[Any]]
@@ -78,6 +78,7 @@ class Cribbage(Game):
     terms = TERMS
     template = TEMPLATE
     javascript = JAVASCRIPT
+    opponent = "champion"
 
     goal: int = USUAL_GOAL
 
@@ -106,3 +107,13 @@ class Cribbage(Game):
         from pegboard.games.cribbage.play.replay import narrate
 
         return narrate(events, names)
+
+    def draw(self, events: Sequence[Event], names: tuple[str, ...]) -> Drawing:
+        from pegboard.games.cribbage.audience.drawing import draw
+
+        return draw(events, names, self.goal)
+
+    def host(self, names: tuple[str, ...], seat: int) -> Host:
+        from pegboard.games.cribbage.audience.host import CribbageHost
+
+        return CribbageHost(names, seat, self.goal)

@@ -16,6 +16,7 @@ from pegboard.gamekit.seat import Seat
 from pegboard.gamekit.seating import Seating
 from pegboard.results.blocks import FaultRow
 from pegboard.results.entrant import Entrant
+from pegboard.runtime.generators import Drawn
 
 T = TypeVar("T")
 
@@ -36,13 +37,20 @@ class Recording:
     faults: list[FaultRow]
 
 
-def asked_seats(stage: Stage, entrants: Sequence[Entrant]) -> list[Seat]:
-    """Seats whose players are asked for every move, since a table would answer unseen."""
+def asked_seats(stage: Stage, entrants: Sequence[Entrant], once: bool = False) -> list[Seat]:
+    """Seats whose players are asked for every move, since a table would answer unseen.
+
+    With `once`, no answer is remembered and no heat is void, so each move is asked for just once.
+    """
     seats = []
     for place, entrant in enumerate(replace(one, probed=False) for one in entrants):
-        prepared = replace(stage.prepared(entrant), table=None, digest=None, failures={})
+        prepared = replace(
+            stage.prepared(entrant), table=None, digest=None, failures={}, remembered=False
+        )
         twin = [one.number for one in entrants[:place]].count(entrant.number)
-        seats.append(stage.new_seat(entrant, prepared, twin))
+        seats.append(seat := stage.new_seat(entrant, prepared, twin))
+        if once:
+            seat.draws, seat.reads_all = Drawn.BOTH, True
     return seats
 
 

@@ -11,7 +11,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from pegboard.gamekit.audience.minutes import Asked, stood
-from pegboard.gamekit.columns import DRAW
+from pegboard.gamekit.columns import forfeited_seats, members, win_shares, winning_seats
 from pegboard.gamekit.faults import NO_FAULT
 from pegboard.results.blocks import FaultRow
 from pegboard.tournament.decisions.columns import AFTER_THE_VIEW, BEFORE_THE_VIEW, column, joined
@@ -45,13 +45,18 @@ def tabled(rotations: Sequence[Recording]) -> tuple[pa.Table, Forfeits]:
     tables, forfeits = list[pa.Table](), Forfeits()
     for rotation, one in enumerate(rotations):
         tables += _rows(one, rotation, len(rotations))
-        seats = one.columns["fault_seat"]
-        lost = Counter(one.names[seat - 1] for seat in seats[seats > 0].tolist())
-        forfeits.add(Forfeits(lost, {fault.player: fault for fault in reversed(one.faults)}))
+        forfeits.add(_forfeits(one))
     table = joined(tables)
     if len(table):
         table = table.take(np.lexsort((table["decision"].to_numpy(), table["game"].to_numpy())))
     return table, forfeits
+
+
+def _forfeits(recording: Recording) -> Forfeits:
+    names = np.array(recording.names, object)
+    out = members(forfeited_seats(recording.columns, len(names)), len(names))
+    games = Counter({name: int(out[names == name].any(axis=0).sum()) for name in recording.names})
+    return Forfeits(+games, {fault.player: fault for fault in reversed(recording.faults)})
 
 
 def _rows(recording: Recording, rotation: int, rotations: int) -> Iterator[pa.Table]:
@@ -101,5 +106,5 @@ def _unclaimed(fields: Sequence[str]) -> Iterator[str]:
 
 def _shares(recording: Recording, seat: int) -> NDArray[np.float64]:
     """For each trial, the seat's share of the win."""
-    winner = recording.columns["winner"]
-    return np.where(winner == DRAW, 1 / len(recording.names), winner == seat)
+    seats = len(recording.names)
+    return np.asarray(win_shares(seats)[seat, winning_seats(recording.columns, seats)])

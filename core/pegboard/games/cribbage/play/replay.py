@@ -7,7 +7,7 @@ from itertools import groupby
 from pegboard.gamekit import Event
 from pegboard.games.cribbage.calls import itemize_hand, name_play
 from pegboard.games.cribbage.cards import KEPT, MOST_COUNT, THROWN, Card, cards_of, spell
-from pegboard.games.cribbage.notation import parse_cards
+from pegboard.games.cribbage.notation import parse_cards, read_show
 from pegboard.games.cribbage.play.rules import Happening, State
 
 ACTION_WIDTH = 58
@@ -45,52 +45,65 @@ def _happenings(state: State) -> Iterator[tuple[int, str, list[int], int]]:
         yield seat, kind.name.lower(), codes, int(state["event_points"][index])
 
 
-def narrate(events: Sequence[Event], names: tuple[str, ...]) -> Iterator[str]:
+def deals(events: Sequence[Event]) -> Iterator[list[tuple[int, Event, str]]]:
+    """For each deal, its events that are worth telling: the index, the event and what was done."""
+    for _, grouped in groupby(enumerate(events), key=lambda pair: pair[1].round):
+        indices, deal = zip(*grouped, strict=True)
+        told = zip(indices, deal, _actions(deal), strict=True)
+        yield [(index, event, action) for index, event, action in told if action]
+
+
+def narrate(events: Sequence[Event], names: Sequence[str]) -> Iterator[str]:
     """The lines of a replay, a paragraph for each deal."""
-    width = max(map(len, names))
-    for number, grouped in groupby(events, key=lambda event: event.round):
-        deal = list(grouped)
-        first, dealer = deal[0], names[deal[1].seat - 1]
-        if number > 1:
+    for deal in deals(events):
+        (_, first, _), (_, second, _), *_ = deal
+        if first.round > 1:
             yield ""
         standing = f"{names[0]} {first.score_1}, {names[1]} {first.score_2}"
-        yield f"Deal {number}: {dealer} deals. {standing}."
-        for event, action in _actions(deal):
-            points = f"{event.points:+3d}  {event.score_1}-{event.score_2}" * bool(event.points)
-            yield f"  {names[event.seat - 1]:{width}}  {action:{ACTION_WIDTH}}{points}".rstrip()
+        yield f"Deal {first.round}: {names[second.seat - 1]} deals. {standing}."
+        yield from (line(event, action, names) for _, event, action in deal)
 
 
-def _actions(deal: Sequence[Event]) -> Iterator[tuple[Event, str]]:
-    pile: list[Card] = []
-    played = 0
+def line(event: Event, action: str, names: Sequence[str]) -> str:
+    """What a seat did, with the points and the scores in columns."""
+    name = names[event.seat - 1].ljust(max(map(len, names)))
+    points = f"{event.points:+3d}  {event.score_1}-{event.score_2}" * bool(event.points)
+    return f"  {name}  {action:{ACTION_WIDTH}}{points}".rstrip()
+
+
+def _actions(deal: Sequence[Event]) -> Iterator[str]:
+    """One for each event. A typed record may lack suits, and any of the cards."""
+    pile, played, starter = list[Card](), 0, ""
     for event, following in zip(deal, [*deal[1:], None], strict=True):
-        cards = parse_cards(event.detail)
-        if event.event in ("deal", "discard"):
-            yield event, f"{'is dealt' if event.event == 'deal' else 'throws'} {event.detail}"
-        elif event.event == "cut":
-            starter = cards[0]
-            yield event, f"turns up {starter}" + ": his heels" * bool(event.points)
-        elif event.event == "play":
-            pile += cards
-            played += 1
-            count, reasons = sum(card.value for card in pile), ", ".join(name_play(pile))
-            yield event, f"plays {event.detail}, count {count}" + f": {reasons}" * bool(reasons)
-            pile = [] if count == MOST_COUNT else pile
-        elif event.event == "last":
-            pile = []
-            yield event, "takes the last card" if played == 2 * KEPT else "takes the go"
-        elif event.event != "go":
-            shown = _count_of(cards, starter, event.event == "crib")
-            yield event, f"{event.event} {event.detail} with {starter}: {shown}"
-        # A player who takes the go does not say it first.
-        elif following is None or (following.event, following.seat) != ("last", event.seat):
-            yield event, "says go"
+        match event.event:
+            case "deal":
+                yield f"is dealt {event.detail or 'six cards'}"
+            case "discard":
+                yield f"throws {event.detail or 'two cards'}"
+            case "cut":
+                starter = event.detail
+                yield f"turns up {starter}" + ": his heels" * bool(event.points)
+            case "play":
+                pile, played = [*pile, *parse_cards(event.detail)], played + 1
+                count, reasons = sum(card.value for card in pile), ", ".join(name_play(pile))
+                yield f"plays {event.detail}, count {count}" + f": {reasons}" * bool(reasons)
+                pile = [] if count == MOST_COUNT else pile
+            case "last":
+                pile = []
+                yield "takes the last card" if played == 2 * KEPT else "takes the go"
+            case "go":  # a player who takes the go does not say it first
+                takes = following and (following.event, following.seat) == ("last", event.seat)
+                yield "" if takes else "says go"
+            case "hand" | "crib" if event.detail and starter:
+                yield f"{event.event} {event.detail} with {starter}: {_count_of(event, starter)}"
+            case _:
+                yield f"{event.event} {event.detail}".strip()
 
 
-def _count_of(hand: Sequence[Card], starter: Card, crib: bool) -> str:
+def _count_of(shown: Event, starter: str) -> str:
     points: Counter[str] = Counter()
-    for item in itemize_hand(hand, starter, crib):
-        points[item.name] += item.points
-    return (
-        ", ".join(f"{PLURALS.get(name, name)} {sum_}" for name, sum_ in points.items()) or "nothing"
-    )
+    for item in itemize_hand(*read_show(shown.detail, starter), shown.event == "crib"):
+        points[PLURALS.get(item.name, item.name)] += item.points
+    if shown.points > points.total():  # where the suits were not written down
+        points["suits"] = shown.points - points.total()
+    return ", ".join(f"{name} {sum_}" for name, sum_ in points.items()) or "nothing"

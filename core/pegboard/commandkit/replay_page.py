@@ -1,0 +1,100 @@
+"""The replay page: one game, to step through or to let play."""
+
+import bisect
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib import resources
+
+from pegboard.errors import user_path
+from pegboard.gamekit.audience.drawing import Drawing, Frame, drawn
+from pegboard.gamekit.audience.story import against
+from pegboard.gamekit.event import Event
+from pegboard.gamekit.game import Game
+from pegboard.pages.document import document, templates
+from pegboard.results.saving import save_text
+
+MOST_STEPS = 4_000
+"""A stalemate can have fifty thousand. The page then keeps both ends."""
+
+
+@dataclass(frozen=True)
+class Note:
+    """A remark on a move. The page lists those that are a `mistake`."""
+
+    text: str
+    mistake: bool = False
+
+
+@dataclass
+class _Step:
+    frame: Frame
+    round: int = 1
+    scores: str = ""
+    """Where they have just changed."""
+    notes: list[Note] = field(default_factory=list)
+    printed: list[str] = field(default_factory=list)
+
+
+def write_replay(
+    file: str | os.PathLike[str],
+    game: Game,
+    events: Sequence[Event],
+    names: Sequence[str],
+    *,
+    title: str = "",
+    summary: Sequence[str] = (),
+    notes: Mapping[int, Note] = {},
+) -> None:
+    """Write the page for a game's `events`. `notes` are by an event's index.
+
+    The sentences of `summary` open the page.
+    """
+    drawing = drawn(game, events, names)
+    page = replay_page(drawing, events, title or against(names), summary=summary, notes=notes)
+    save_text(user_path(file), page)
+
+
+def replay_page(
+    drawing: Drawing,
+    events: Sequence[Event],
+    title: str,
+    *,
+    summary: Sequence[str] = (),
+    notes: Mapping[int, Note] = {},
+    printed: Mapping[int, str] = {},
+    ending: Sequence[str] = (),
+) -> str:
+    """The page. `ending` is kept for the last step, so that an audience does not know it."""
+    frames = drawing.frames or [Frame(-1, "This game has no moves to show.")]
+    steps = [_step(frame, events) for frame in frames]
+    reached = [step.frame.event for step in steps]
+
+    def step_of(event: int) -> _Step:
+        return steps[min(bisect.bisect_left(reached, event), len(steps) - 1)]
+
+    for event, note in sorted(notes.items()):
+        step_of(event).notes.append(note)
+    for event, text in sorted(printed.items()):
+        step_of(event).printed.append(text)
+    if (left_out := len(steps) - MOST_STEPS) > 0:
+        del steps[MOST_STEPS // 2 : -MOST_STEPS // 2]
+        summary = [*summary, f"This game is so long that {left_out:,} steps are left out mid-way."]
+    template = templates("pegboard.commandkit").get_template("replay.html")
+    body = template.render(
+        title=title, summary=summary, steps=steps, round=drawing.round, ending=ending
+    )
+    return document(
+        title, body, style=_file("replay.css") + drawing.style, script=_file("replay.js")
+    )
+
+
+def _step(frame: Frame, events: Sequence[Event]) -> _Step:
+    if frame.event < 0:
+        return _Step(frame, events[0].round if events else 1)
+    event = events[frame.event]
+    return _Step(frame, event.round, "-".join(map(str, event.scores)) * bool(event.points))
+
+
+def _file(name: str) -> str:
+    return resources.files("pegboard.commandkit").joinpath("templates", name).read_text("utf-8")

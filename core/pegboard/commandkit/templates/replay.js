@@ -1,0 +1,107 @@
+"use strict";
+const byId = (id) => document.getElementById(id);
+const steps = [...document.querySelectorAll("#moves > ol > li")];
+const last = steps.length - 1;
+let at = 0;
+let timer = null;
+
+// Changes a picture in place, so that bars and pegs glide to where they go.
+function morph(old, fresh) {
+  const wanted = [...fresh.childNodes];
+  while (old.childNodes.length > wanted.length) old.lastChild.remove();
+  wanted.forEach((node, place) => {
+    const present = old.childNodes[place];
+    if (!present) return old.append(node);
+    if (present.nodeName !== node.nodeName || !node.attributes) return present.replaceWith(node);
+    for (const name of present.getAttributeNames()) {
+      if (!node.hasAttribute(name)) present.removeAttribute(name);
+    }
+    for (const one of node.attributes) present.setAttributeNS(one.namespaceURI, one.name, one.value);
+    morph(present, node);
+  });
+}
+
+function show(step) {
+  at = Math.min(Math.max(step, 0), last);
+  const [caption, remarks, picture] = steps[at].children;
+  byId("place").textContent = `${steps[at].dataset.round} · step ${at + 1}`;
+  byId("caption").textContent = caption.textContent;
+  byId("remarks").replaceChildren(...remarks.cloneNode(true).childNodes);
+  morph(byId("picture"), picture.content.cloneNode(true));
+  byId("slider").value = at;
+  for (const id of ["first", "back"]) byId(id).ariaDisabled = at === 0;
+  for (const id of ["next", "skip", "last"]) byId(id).ariaDisabled = at === last;
+}
+
+function setPlaying(playing) {
+  clearTimeout(timer);
+  timer = playing ? setTimeout(advance, Number(byId("pace").value)) : null;
+  byId("play").textContent = playing ? "Pause" : "Play";
+  byId("caption").ariaLive = playing ? "off" : "polite";
+}
+
+function advance() {
+  show(at + 1);
+  setPlaying(at < last);
+}
+
+function toggle() {
+  if (timer !== null) return setPlaying(false);
+  if (at === last) show(-1);
+  setPlaying(true);
+}
+
+function go(step) {
+  setPlaying(false);
+  show(step);
+}
+
+const opens = (step) => step.classList.contains("opens");
+const erred = (step) => step.querySelector(".mistake");
+const following = (test) => steps.findIndex((step, place) => place > at && test(step));
+const nextRound = () => (following(opens) < 0 ? last : following(opens));
+const lastRound = () => steps.findLastIndex((step, place) => place < at && opens(step));
+
+const buttons = {
+  first: () => go(0),
+  back: () => go(at - 1),
+  play: toggle,
+  next: () => go(at + 1),
+  skip: () => go(nextRound()),
+  last: () => go(last),
+  mistake: () => go(following(erred) < 0 ? steps.findIndex(erred) : following(erred)),
+  whole: () => (document.fullscreenElement ? document.exitFullscreen() : byId("stage").requestFullscreen()),
+};
+for (const [id, act] of Object.entries(buttons)) byId(id)?.addEventListener("click", act);
+byId("slider").addEventListener("input", (event) => go(Number(event.target.value)));
+byId("pace").addEventListener("change", () => setPlaying(timer !== null));
+
+addEventListener("keydown", (event) => {
+  // Once the game is scrolled out of sight, the keys are the reader's own again.
+  const seen = byId("stage").getBoundingClientRect().bottom > innerHeight / 3;
+  const taken = event.target.matches(event.key === " " ? "button, select, summary" : "select");
+  const act = {
+    ArrowLeft: () => go(event.shiftKey ? lastRound() : at - 1),
+    ArrowRight: event.shiftKey ? buttons.skip : buttons.next,
+    PageUp: buttons.back,
+    PageDown: buttons.next,
+    Home: buttons.first,
+    End: buttons.last,
+    " ": toggle,
+  }[event.key];
+  if (!act || !seen || taken || event.altKey || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  act();
+});
+
+byId("mistakes")?.addEventListener("click", (event) => {
+  const link = event.target.closest("a");
+  if (!link) return;
+  event.preventDefault();
+  go(steps.indexOf(byId(link.hash.slice(1))));
+  byId("stage").scrollIntoView();
+});
+
+byId("controls").hidden = byId("keys").hidden = byId("moves").open = false;
+byId("whole").hidden = !document.fullscreenEnabled;
+show(0);
