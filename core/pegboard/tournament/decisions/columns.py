@@ -1,9 +1,8 @@
 """Giving each column one type, whatever a game shows. Values of no one type become JSON text."""
 
 import contextlib
-import itertools
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -13,13 +12,12 @@ BEFORE_THE_VIEW = ("game", "trial", "decision", "seat", "player", "method")
 AFTER_THE_VIEW = ("answer", "result", "final_score", "forfeited")
 
 
-def column(pieces: Sequence[Any]) -> pa.Array:
-    """One array of some lists, or of some arrays."""
-    if isinstance(pieces[0], np.ndarray):
-        return pa.array(np.concatenate(pieces))
-    if isinstance(pieces[0], pa.Array):
-        return pa.concat_arrays(pieces)
-    values = list(itertools.chain.from_iterable(pieces))
+def column(values: Any) -> pa.Array:
+    """A list, or an array of NumPy or Arrow, as one that Parquet can hold."""
+    if isinstance(values, pa.Array):
+        return values
+    if isinstance(values, np.ndarray) and values.ndim > 1:
+        values = values.tolist()
     with contextlib.suppress(pa.ArrowException, OverflowError):
         if _storable((array := pa.array(values)).type):
             return array

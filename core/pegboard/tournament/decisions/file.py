@@ -32,7 +32,7 @@ def write_decisions(tables: Iterable[pa.Table], file: Path) -> int:
 
 
 def _packed(table: pa.Table) -> pa.Buffer:
-    sink, options = pa.BufferOutputStream(), pa.ipc.IpcWriteOptions(compression="zstd")
+    sink, options = pa.BufferOutputStream(), pa.ipc.IpcWriteOptions(compression="lz4")
     with pa.ipc.new_stream(sink, table.schema, options=options) as writer:
         writer.write_table(table)
     return sink.getvalue()

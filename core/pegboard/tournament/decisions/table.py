@@ -2,8 +2,8 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -60,38 +60,56 @@ def _forfeits(recording: Recording) -> Forfeits:
 
 
 def _rows(recording: Recording, rotation: int, rotations: int) -> Iterator[pa.Table]:
-    """A table for each seat, method and set of fields."""
-    made, alike = np.zeros(len(recording.trials), np.int64), dict[Any, list[Any]]()
+    """A table for each seat and kind of question."""
+    made = np.zeros(len(recording.trials), np.int64)
+    alike: dict[Hashable, list[tuple[Asked, NDArray[np.int64]]]] = {}
     for asked in recording.asked:
         places = asked.trials - recording.trials.start
-        known, answers = asked.questions.as_columns(asked.keys, asked.moves)
-        kind = asked.seat, asked.questions.method, tuple(known)
-        alike.setdefault(kind, []).append((asked, places, made[places], answers, *known.values()))
+        alike.setdefault(_kind(asked), []).append((asked, made[places]))
         made[places] += 1
-    for (seat, method, fields), parts in alike.items():
-        asks, *pieces = zip(*parts, strict=True)
-        places, numbers = np.concatenate(pieces[0]), np.concatenate(pieces[1])
-        trials = places + recording.trials.start
+    for group in alike.values():
+        asks, numbers = zip(*group, strict=True)
+        asked = _merged(asks)
+        seat, questions, places = asked.seat, asked.questions, asked.trials - recording.trials.start
+        known, answers = questions.as_columns(asked.keys, asked.moves)
+        legal = stood(asked.moves, questions.no_move)
         own = {
-            "game": trials * rotations + rotation,
-            "trial": trials,
-            "decision": numbers,
-            "seat": np.full(len(trials), seat + 1),
-            "player": pa.repeat(recording.names[seat], len(trials)),
-            "method": pa.repeat(method, len(trials)),
-            "answer": _where_legal(column(pieces[2]), asks),
+            "game": asked.trials * rotations + rotation,
+            "trial": asked.trials,
+            "decision": np.concatenate(numbers),
+            "seat": np.full(len(places), seat + 1),
+            "player": pa.repeat(recording.names[seat], len(places)),
+            "method": pa.repeat(questions.method, len(places)),
+            "answer": column(answers).take(pa.array(np.arange(len(legal)), mask=~legal)),
             "result": _shares(recording, seat)[places],
             "final_score": recording.columns[f"score_{seat + 1}"][places].astype(np.int64),
             "forfeited": recording.columns["fault"][places] != NO_FAULT,
         }
-        seen = zip(_unclaimed(fields), map(column, pieces[3:]), strict=True)
+        seen = zip(_unclaimed(list(known)), map(column, known.values()), strict=True)
         yield pa.table(own | dict(seen))
 
 
-def _where_legal(answers: pa.Array, asks: Sequence[Asked]) -> pa.Array:
-    moves = np.concatenate([one.moves for one in asks])
-    legal = stood(moves, asks[0].questions.no_move)
-    return answers if legal.all() else answers.take(pa.array(np.arange(len(legal)), mask=~legal))
+def _kind(asked: Asked) -> Hashable:
+    """The same for questions that differ only in their lanes and rows."""
+    fields = dict(vars(asked.questions))
+    method, _, rows = map(fields.pop, ("method", "lanes", "rows"))
+    layout = (rows.dtype, rows.shape[1:]) if isinstance(rows, np.ndarray) else type(rows)
+    return asked.seat, type(asked.questions), method, layout, *map(id, fields.values())
+
+
+def _merged(asks: Sequence[Asked]) -> Asked:
+    """Questions of one kind as one, since making columns costs as much for a row as for many."""
+
+    def whole(parts: Sequence[Any], name: str) -> Any:
+        pieces = [getattr(one, name) for one in parts]
+        if isinstance(pieces[0], np.ndarray):
+            return np.concatenate(pieces)
+        return list(itertools.chain.from_iterable(pieces))
+
+    each = [one.questions for one in asks]
+    questions = replace(each[0], lanes=whole(each, "lanes"), rows=whole(each, "rows"))
+    arrays = {name: whole(asks, name) for name in ("trials", "keys", "moves")}
+    return replace(asks[0], questions=questions, **arrays)
 
 
 def _unclaimed(fields: Sequence[str]) -> Iterator[str]:
