@@ -4,13 +4,55 @@ import itertools
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 from pegboard.errors import PegboardError, located, quoted
 from pegboard.plugins.specs import literal
 
 MOST_POINTS = 20_000
-RANGE = re.compile(r"\s*([+-]?\d{1,18})\s*\.\.\s*([+-]?\d{1,18})\s*")
+NUMBER = r"\s*([+-]?\d{1,18}(?:\.\d{1,18})?(?:[eE][+-]?\d{1,2})?)\s*"
+RANGE = re.compile(rf"{NUMBER}\.\.{NUMBER}(?:step{NUMBER})?")
+
+
+@dataclass(frozen=True)
+class Range:
+    """The numbers from `low` to `high`. They are exact, so that 0.1 three times over is 0.3."""
+
+    low: Fraction
+    high: Fraction
+    step: Fraction | None
+    """None for decimals that were given no step."""
+    whole: bool
+
+    @classmethod
+    def parse(cls, text: str) -> "Range | None":
+        """Read "15..30", "0.0..0.5" or "0..1 step 0.25". None if the text is no range."""
+        if not (found := RANGE.fullmatch(text)):
+            return None
+        whole = all(one.lstrip("+-").isdigit() for one in found.groups() if one)
+        low, high, step = Fraction(found[1]), Fraction(found[2]), Fraction(found[3] or 1)
+        if low > high:
+            raise PegboardError(f"{quoted(text)} holds no values. A range runs from low to high.")
+        if step <= 0:
+            raise PegboardError(f"the step of {quoted(text)} must be above 0.")
+        return cls(low, high, step if whole or found[3] else None, whole)
+
+    @property
+    def count(self) -> int:
+        """How many values its steps come to."""
+        assert self.step
+        return (self.high - self.low) // self.step + 1
+
+    def value(self, index: int) -> float:
+        """The one that is so many steps above `low`."""
+        assert self.step
+        return self.plain(self.low + index * self.step)
+
+    def plain(self, number: Fraction) -> float:
+        """A number as a strategy gets it."""
+        return int(number) if self.whole else float(number)
 
 
 def sweep_points(sweep: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
@@ -23,20 +65,29 @@ def sweep_points(sweep: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
             axes[key.strip()] = _values(given)
     points = math.prod(len(values) for values in axes.values())
     if points > MOST_POINTS:
-        raise PegboardError(f"the sweep has {points:,} points; the limit is {MOST_POINTS:,}.")
+        raise _too_many(points)
     return (dict(zip(axes, point, strict=True)) for point in itertools.product(*axes.values()))
 
 
 def _values(given: Any) -> Sequence[Any]:
-    ends = RANGE.fullmatch(given) if isinstance(given, str) else None
-    values = range(int(ends[1]), int(ends[2]) + 1) if ends else given
-    if not isinstance(values, range):
-        values = literal(values)
+    if isinstance(given, str) and (numbers := Range.parse(given)):
+        if numbers.step is None:
+            raise PegboardError(
+                f'{quoted(given)} has decimals, so it needs a step, like "0.0..0.5 step 0.1".'
+            )
+        if numbers.count > MOST_POINTS:
+            raise _too_many(numbers.count)
+        return [numbers.value(index) for index in range(numbers.count)]
+    values = given if isinstance(given, range) else literal(given)
     if not isinstance(values, range | list | tuple):
         raise PegboardError(
-            f'{quoted(given)} is neither a range of whole numbers like "15..30" '
+            f'{quoted(given)} is neither a range like "15..30" or "0.0..0.5 step 0.1", '
             "nor a list like [0.1, 0.5]."
         )
     if not values:
-        raise PegboardError(f"{quoted(given)} holds no values. A range runs from low to high.")
+        raise PegboardError(f"{quoted(given)} holds no values.")
     return values
+
+
+def _too_many(points: int) -> PegboardError:
+    return PegboardError(f"the sweep has {points:,} points; the limit is {MOST_POINTS:,}.")
