@@ -1,0 +1,80 @@
+"""The course of a search, and the win rate along a parameter."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from pegboard.analysis.plots import canvas
+from pegboard.tuning.logbook import Logbook
+from pegboard.tuning.profile import Profile
+
+HEIGHT, LOW_HEIGHT, ROW_HEIGHT = 2.8, 1.7, 0.28
+MOST_PANELS = 12
+
+
+def plot_course(logbook: Logbook, width: float) -> Figure:
+    """By generation, the candidates' win rates, and under them each parameter's values."""
+    rows = [row for rows in logbook.rounds("search") for row in rows if row.score.games]
+    rounds, varied = [row.round for row in rows], logbook.footer.terms.vary[:MOST_PANELS]
+    figure, (top, *below) = canvas.panels(width, HEIGHT, *[LOW_HEIGHT] * len(varied))
+    _draw_generations(top, rounds, [row.score.win_rate for row in rows])
+    canvas.percentages(top.yaxis)
+    canvas.heading(top, "Win rate")
+    for axes, (name, span) in zip(below, varied, strict=True):
+        values = [row.values[name] for row in rows]
+        if span.startswith("["):
+            _draw_shares(axes, rounds, list(map(repr, values)))
+        else:
+            _draw_generations(axes, rounds, values)
+            canvas.scale(axes.yaxis, "{:zg}")
+        canvas.heading(axes, name)
+    for axes in (top, *below):
+        axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+        axes.set_xlim(0.5, max(rounds) + 0.5)
+    canvas.caption(below[-1], below[-1].xaxis, "Generation")
+    return figure
+
+
+def _draw_generations(axes: Axes, rounds: list[int], values: list[float | None]) -> None:
+    points = pd.Series(values, rounds)
+    axes.plot(points, "o", markersize=2.5, color=canvas.BLUE, alpha=0.35, markeredgewidth=0)
+    axes.plot(points.groupby(level=0).median(), color=canvas.ORANGE)
+
+
+def _draw_shares(axes: Axes, rounds: list[int], choices: list[str]) -> None:
+    """A row for each choice, with a dot as large as its share of the generation."""
+    shares = pd.crosstab(np.array(choices), np.array(rounds), normalize="columns")
+    places, generations = np.meshgrid(range(len(shares)), shares.columns, indexing="ij")
+    axes.scatter(generations, places, 40 * shares.to_numpy(), canvas.BLUE, linewidths=0)
+    canvas.name_rows(axes, list(shares.index), 0.25)
+
+
+def plot_profile(profile: Profile, width: float) -> Figure:
+    """Each value's win rate. Its bar is the 95% interval of its distance from the pick."""
+    rows = [row for row in profile.rows if row.score.games]
+    rates = np.array([row.score.win_rate for row in rows])
+    scores = (row.score for row in rows)
+    bars = [((one.ahead_high or 0) - (one.ahead_low or 0)) / 2 for one in scores]
+    chosen = rows.index(profile.pick)
+    along: Axis
+    if profile.is_choice:
+        figure, (axes,) = canvas.panels(width, 1 + ROW_HEIGHT * len(rows))
+        axes.errorbar(rates, range(len(rows)), xerr=bars, fmt="o", color=canvas.BLUE, markersize=4)
+        pick, along = (rates[chosen], chosen), axes.xaxis
+        canvas.name_rows(axes, [repr(profile.value(row)) for row in rows], 0.3)
+    else:
+        figure, (axes,) = canvas.panels(width, HEIGHT)
+        values = [profile.value(row) for row in rows]
+        axes.errorbar(values, rates, bars, fmt="o-", color=canvas.BLUE, markersize=4)
+        pick, along = (values[chosen], rates[chosen]), axes.yaxis
+        whole = isinstance(values[0], int)
+        axes.xaxis.set_major_locator(MaxNLocator("auto", integer=whole, steps=[1, 2, 5, 10]))
+    (dot,) = axes.plot(*pick, "o", color=canvas.ORANGE, markersize=8, zorder=3)
+    canvas.percentages(along)
+    canvas.caption(axes, along, "Win rate")
+    canvas.heading(axes, profile.name)
+    canvas.legend(figure, [dot], ["the pick"])
+    return figure
