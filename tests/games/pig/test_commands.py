@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from click.testing import CliRunner
 
@@ -66,15 +68,17 @@ def test_advice_can_be_against_a_plugins_player():
     assert f"{rolled:.6f}" in run("advise 0 5 9 --goal 30 --against mine --plugin mine.py").stdout
 
 
-def test_a_review_lists_the_costliest_mistakes_first():
-    lines = run("review mine --plugin mine.py --goal 30 --top 4").stdout.splitlines()
-    rows = [line.split() for line in lines if " hold " in line]
-    costs = [float(row[-1]) for row in rows]
-    assert f"Exploitability: {pig.exploitability('hold_at(10)', goal=30):.6f}" in lines
-    assert len(costs) == 4
+def test_a_review_lists_the_costliest_mistakes_first_and_each_region_once():
+    lines = run("review mine --plugin mine.py --goal 60 --top 4").stdout.splitlines()
+    rows = [re.split(r"  +", line) for line in lines if " in hand" in line]
+    costs = [float(row[3]) for row in rows]
+    assert f"Exploitability: {pig.exploitability('hold_at(10)', goal=60):.6f}" in lines
+    assert len({(row[0], row[1]) for row in rows}) == 4
     assert costs == sorted(costs, reverse=True)
     optimal = pegboard.player("optimal", game="pig")
-    assert all(optimal(pig.roll_view(*map(int, row[:3]), goal=30)) for row in rows)
+    for row in rows:
+        view = pig.roll_view(*map(int, re.findall(r"\d+", row[4])), goal=60)
+        assert bool(optimal(view)) == (row[1] == "holds too soon")
 
 
 def test_a_review_of_optimal_finds_nothing():

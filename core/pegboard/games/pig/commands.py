@@ -1,6 +1,7 @@
 """`pegboard pig ...`. Each command imports what it needs when it runs, so that help is quick."""
 
 import functools
+import textwrap
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ RULE_OPTIONS = {
     "sides": (int, "The sides of the die."),
 }
 CHANCES = dict.fromkeys(("moving_first", "moving_second", "win_rate"), ".6f")
+LINE = 80
 Plugins = tuple[Path, ...]
 
 
@@ -108,29 +110,32 @@ def advise(against: str | None, rules: dict[str, Any], plugins: Plugins, **posit
     default=10,
     metavar="N",
     show_default=True,
-    help="Mistakes to list.",
+    help="Kinds of mistake to list.",
 )
 @with_rules
 def review(player: str, top: int, rules: dict[str, Any], plugins: Plugins) -> None:
-    """How exploitable a player is, and its costliest mistakes."""
+    """How exploitable a player is, and its costliest mistakes by region of the game."""
     from pegboard.commandkit import print_table, say
+    from pegboard.games.pig.exact.contest import opening_chances, solved
     from pegboard.games.pig.exact.odds import table_of
-    from pegboard.games.pig.exact.review import review
+    from pegboard.games.pig.exact.review import EXPLANATION, in_words, review
     from pegboard.games.pig.game import Pig
 
     in_force = Pig(**rules).rules
     with using_plugins(plugins):
-        found = review(in_force, table_of(player, in_force), top)
+        table = table_of(player, in_force)
+    found = review(in_force, table)
+    exploited = 1 - sum(opening_chances(solved(in_force, None, table))) / 2
     say(f"The chance that {player} wins, averaged over both seats:")
-    say(f"  against optimal play       {found.against_optimal:.6f}")
-    say(f"  against its best response  {found.against_best_response:.6f}")
-    say(f"Exploitability: {abs(0.5 - found.against_best_response):.6f}\n")
+    say(f"  against optimal play       {found.against_optimal:z.6f}")
+    say(f"  against its best response  {exploited:z.6f}")
+    say(f"Exploitability: {abs(0.5 - exploited):.6f}\n")
     if found.mistakes.empty:
         say("It makes no mistake against optimal play.")
         return
     say("Its costliest mistakes against optimal play:")
-    print_table(found.mistakes, {"arises": ".4f", "loss": ".6f", "cost": ".6f"})
-    say("\narises: times a game. loss: winning chance given up each time. cost: their product.")
+    print_table(in_words(found.mistakes.head(top), in_force), {"times a game": "", "cost": ""})
+    say(f"\n{textwrap.fill(EXPLANATION, LINE)}")
 
 
 @pig.command()

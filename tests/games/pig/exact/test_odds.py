@@ -111,9 +111,8 @@ def test_simulation_exact_optimal_and_best_response_agree_under_any_rules(game, 
     target = pegboard.player("best_response", game="pig").strategy.target
     assert_simulation_agrees(game, lambda view: target(view, to=one), one, response.first, 40_000)
 
-    found = review(rules, table, most=10**6)
+    found = review(rules, table)
     assert found.against_optimal == pytest.approx(1 - sum(optimal) / 2, abs=1e-8)
-    assert found.mistakes.cost.sum() == pytest.approx(0.5 - found.against_optimal)
 
 
 def test_play_by_rounds_agrees_with_plain_recursion():

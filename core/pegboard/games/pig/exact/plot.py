@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from pegboard import PegboardError, Player
-from pegboard.commandkit import printable
+from pegboard.commandkit import plain_text, printable
 from pegboard.games.pig.exact.contest import tabulated
 from pegboard.games.pig.rules import Rules, horizon
 from pegboard.games.pig.tabulate.survey import FOR_PLAY, TurnProbe
@@ -46,7 +46,7 @@ def plot(player: Player, rules: Rules, opponent_score: int | None, turn: int | N
     The section is at `opponent_score`, or in play by rounds at `turn`, counted from 1.
     """
     figure = Figure(figsize=(12, 5), layout="constrained")
-    figure.suptitle(printable(player.name), parse_math=False)
+    figure.suptitle(printable(player.name), **plain_text(player.name))
     boundary, section = figure.subplots(1, 2)
     if (turn if rules.goal else opponent_score) is not None:
         wanted = "--opponent-score" if rules.goal else "--turn"

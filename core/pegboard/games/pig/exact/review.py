@@ -1,57 +1,65 @@
 """What a player gives away, and where."""
 
-from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from pegboard.games.pig.exact.contest import layout, opening_chances, solved
-from pegboard.games.pig.exact.visits import MISTAKE, costliest_mistakes, count_visits
+from pegboard.games.pig.exact.contest import layout, solved
+from pegboard.games.pig.exact.mistakes import KINDS, SUMS, add_up_mistakes, regions
+from pegboard.games.pig.exact.solver import Contest
+from pegboard.games.pig.exact.visits import count_visits
 from pegboard.games.pig.rules import Rules
 from pegboard.games.pig.tabulate.survey import Tabulation
-from pegboard.games.pig.tabulate.table import HOLD, ROLL
+
+EXPLANATION = (
+    "The cost is the points of winning chance given up, and all the costs add up to the shortfall "
+    "from 50%. The last column is the position that costs most, with the player's own score first."
+)
 
 
-@dataclass(frozen=True)
-class Review:
-    """A player's chances of winning, averaged over both seats, and its costliest mistakes."""
+class Review(NamedTuple):
+    """How a player does against optimal play."""
 
     against_optimal: float
-    against_best_response: float
+    """Its chance of winning, averaged over both seats."""
     mistakes: pd.DataFrame
-    """`cost` is `arises`, in times a game, by the `loss` of winning chance each time.
+    """A row for each kind of mistake in each region, costliest first, with the fields of SUMS.
 
-    The costs of all mistakes add up to one half less `against_optimal`.
+    The costs add up to one half less `against_optimal`.
     """
+    contest: Contest
+    """Side 0 is the player, and side 1 plays optimally."""
 
 
-def review(rules: Rules, player: Tabulation, most: int) -> Review:
-    """Review a player, listing up to `most` mistakes."""
+def review(rules: Rules, player: Tabulation) -> Review:
+    """Follow the player's games against optimal play."""
     optimal = solved(rules, None, None)
     # Side 1 goes on choosing by the optimal values, as it knows nothing of whom it faces.
     contest = optimal._replace(tables=(player.table, optimal.tables[1]), free=(False, True))
     visits = count_visits(contest, *layout(rules, player, player))
-    total_cost, costliest = costliest_mistakes(contest, visits, optimal, most)
-    return Review(
-        against_optimal=0.5 - total_cost,
-        against_best_response=1 - sum(opening_chances(solved(rules, None, player))) / 2,
-        mistakes=_described(pd.DataFrame(costliest, columns=MISTAKE), rules, visits.by_lead),
+    names, region = regions(rules, visits)
+    sums = np.zeros((len(names), len(KINDS)), SUMS)
+    add_up_mistakes(contest, visits, optimal, region, sums)
+    table = pd.DataFrame(sums.ravel()).assign(
+        region=np.repeat(names, len(KINDS)), kind=np.tile(KINDS, len(names))
     )
+    made = table[table["cost"] > 0].sort_values("cost", ascending=False, ignore_index=True)
+    return Review(0.5 - float(made["cost"].sum()), made, contest)
 
 
-def _described(mistakes: pd.DataFrame, rules: Rules, by_lead: bool) -> pd.DataFrame:
-    position = ["lead"] if by_lead else ["score", "opponent_score"]
-    if rules.rounds:
-        position = ["turns_left", "opponent_turns_left", *position]
-    named = mistakes.assign(
-        lead=mistakes.score - mistakes.opponent_score,
-        turns_left=(rules.rounds or 0) - mistakes.turn // 2,
-        opponent_turns_left=(rules.rounds or 0) - (mistakes.turn + 1) // 2,
-        plays=mistakes.move.map(_in_words),
-        better=np.where(mistakes.should_roll, "roll", "hold"),
-    ).sort_values("cost", ascending=False)
-    return named[[*position, "turn_total", "plays", "better", "arises", "loss", "cost"]]
+def in_words(mistakes: pd.DataFrame, rules: Rules) -> pd.DataFrame:
+    """Some rows of a review's mistakes, as text."""
 
+    def position(row: Any) -> str:
+        turn = f", turn {row.turn // 2 + 1}" if rules.rounds else ""
+        return f"{row.score}-{row.opponent_score} with {row.turn_total} in hand{turn}"
 
-def _in_words(move: float) -> str:
-    return {ROLL: "roll", HOLD: "hold"}.get(move, "forfeit" if move < 0 else f"roll {move:.0%}")
+    cells = {
+        "when": mistakes["region"],
+        "mistake": mistakes["kind"],
+        "times a game": mistakes["arises"].map("{:.3f}".format),
+        "cost": (100 * mistakes["cost"]).map("{:.3f}".format),
+        "above all at": [position(row) for row in mistakes.itertuples()],
+    }
+    return pd.DataFrame(cells)
