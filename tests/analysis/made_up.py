@@ -1,5 +1,7 @@
 """Results whose games are written by the test, so that the right answers are known."""
 
+from dataclasses import replace
+
 import numpy as np
 
 import pegboard
@@ -15,10 +17,11 @@ from pegboard.results.store import Memory
 AWKWARD_NAMES = ["<b>Zoë</b>", "[red]", "$a_$", "=1+1", "../up"]
 
 
-def made_up(points, *, players=None, series=1, against=(), complete=True, step=None):
+def made_up(points, *, players=None, series=1, against=(), complete=True, step=None, forfeits=()):
     """`points` maps two names to the first one's points in each trial and seating.
 
     `players` are names or records. Each file holds `step` trials of every pairing.
+    Those in `forfeits` lose by a fault.
     """
     players = sorted({name for pair in points for name in pair}) if players is None else players
     records = [record(one) if isinstance(one, str) else one for one in players]
@@ -40,7 +43,9 @@ def made_up(points, *, players=None, series=1, against=(), complete=True, step=N
     fingerprints = {name: Fingerprint.of({"code": ""}) for pair in points for name in pair}
     for number, start in enumerate(range(0, trials, step or trials)):
         parts = {pair: rows[start : start + (step or trials)] for pair, rows in points.items()}
-        if blocks := [_played(pair, rows, start) for pair, rows in parts.items() if len(rows)]:
+        if blocks := [
+            _played(pair, rows, start, forfeits) for pair, rows in parts.items() if len(rows)
+        ]:
             store.write(f"games/{number:07}.parquet", encode(blocks, fingerprints, manifest))
     return pegboard.Results(store)
 
@@ -57,7 +62,12 @@ def record(name, strategy="toy", **swept):
     )
 
 
-def _played(pair, points, start):
+def variant(spec, **parameters):
+    """A player that was entered by hand, with all the parameters that its spec comes to."""
+    return replace(record(spec, **parameters), swept=())
+
+
+def _played(pair, points, start, forfeits):
     points = np.asarray(points, float)
     if pair[0] > pair[1]:
         points = 1 - points[:, ::-1]
@@ -66,8 +76,14 @@ def _played(pair, points, start):
     columns = dict.fromkeys(["score_1", "score_2", "fault_seat"], zeros) | {
         "winner": winner.ravel().astype(np.int8),
         "fault": zeros + NO_FAULT,
-        "turns": np.arange(points.size, dtype=np.int32) % 4 + 1,
+        "turns": np.arange(points.size, dtype=np.int32) // 2 % 4 + 1,
     }
+    for place, name in enumerate(sorted(pair)):
+        if name in forfeits:
+            seat = np.tile([place, 1 - place], len(points))
+            lost = columns["winner"] == 1 - seat
+            columns["fault_seat"] = np.where(lost, seat + 1, columns["fault_seat"])
+            columns["fault"] = np.where(lost, 0, columns["fault"])
     return Played(Block(tuple(sorted(pair)), start, start + len(points)), columns)
 
 

@@ -10,7 +10,10 @@ from matplotlib.text import Text
 
 import pegboard
 from pegboard.analysis import plots
-from pegboard.analysis.report.page import NARROW, WIDE
+from pegboard.analysis.plots.canvas import told_apart
+from pegboard.analysis.wording import width_of
+from pegboard.pages.drawing import WIDTHS
+from pegboard.pages.fonts import plain_text
 from tests.analysis.made_up import AWKWARD_NAMES, at_rate, made_up, record
 from tests.helpers import ROOT
 
@@ -48,7 +51,7 @@ def shown_texts(figure):
     return drawn
 
 
-@pytest.mark.parametrize("width", [WIDE, NARROW])
+@pytest.mark.parametrize("width", WIDTHS.values())
 @pytest.mark.parametrize("field", ["three", "thousand"])
 @pytest.mark.slow
 def test_no_text_overlaps_another_or_leaves_the_figure(request, field, width):
@@ -102,6 +105,38 @@ def test_names_and_values_are_never_read_as_formulas():
     ):
         assert any("$a_$" in text.get_text() for text in shown_texts(figure))
         figure.savefig(io.BytesIO(), format="svg")
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        [f"principles({name}=False)" for name in ("maximization", "minimization", "optimization")],
+        [f"a rather long name for the player {a} {b}" for a in (1, 2) for b in (10, 11)],
+        ["Isabella Fernández de la Cruz", "Isabella Fernández de la Vega", "欧阳" * 9, "Al"],
+    ],
+)
+def test_names_that_are_cut_keep_what_tells_them_apart(names):
+    cut = told_apart(names, 16)
+    assert len(set(cut)) == len(names)
+    assert max(map(width_of, cut)) <= 16
+    for short, name in zip(cut, names, strict=True):
+        assert all(piece in name for piece in short.split("…"))
+
+
+def test_a_name_is_drawn_in_an_installed_font_that_has_its_letters(recwarn):
+    if "fontfamily" not in plain_text("王"):
+        pytest.skip("no installed font has Chinese")
+    results = made_up(dict.fromkeys(combinations(["王小明", "李娜", "Zoë"], 2), at_rate(0.6, 10)))
+    for figure in (results.plot_standings(), results.plot_pairs()):
+        figure.savefig(io.BytesIO(), format="png")
+    assert not [one for one in recwarn if "Glyph" in str(one.message)]
+
+
+def test_a_player_that_forfeits_does_not_squeeze_the_plots():
+    points = {("a", "b"): at_rate(0.52), ("a", "x"): at_rate(1), ("b", "x"): at_rate(1)}
+    results = made_up(points, forfeits=["x"])
+    assert results.plot_standings().axes[0].get_xlim()[0] > 0.7
+    assert results.plot_pairs().axes[0].images[0].get_array().shape == (2, 2)
 
 
 @pytest.mark.parametrize(

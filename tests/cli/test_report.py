@@ -36,6 +36,8 @@ assert not [name for name in sys.modules if name.startswith(("pegboard.games", "
     assert ["greedy", *(f"{points:.1f}" for points in breakdown)] in map(
         str.split, done.stdout.splitlines()
     )
+    assert "spread: The player's final score less" in done.stdout
+    assert "a turn is a deal" in " ".join(done.stdout.split())
     assert "Points by source" in (here / "a/page.html").read_text()
     pd.testing.assert_frame_equal(pd.read_csv("csv/standings.csv"), results.standings)
 
@@ -51,28 +53,30 @@ def test_faults_and_withdrawals_are_reported_with_a_replay_that_works(cli, write
     assert "&lt;i&gt;unlucky" in (here / "page.html").read_text()
     assert results._findings.course.games == results.games.fault.isna().sum()
     (line,) = (line for line in done.stdout.splitlines() if "pegboard replay" in line)
-    assert "unlucky" in cli(*shlex.split(line.replace("DIR", "out"))[1:]).stdout
+    assert "unlucky" in cli(*shlex.split(line.partition(": ")[2])[1:]).stdout
 
 
-def test_run_prints_the_standings_and_marks_a_tie(cli, write):
+def test_run_prints_the_standings_and_marks_a_shared_rank(cli, write):
     write("t.toml", 'game = "pig"\nplayers = ["random", "hold_at(20)", "hold_at"]')
     lines = cli("run", "t.toml", "--games", 200, "--workers", 0).stdout.splitlines()
     assert [line.split()[:2] for line in lines[1:4]] == [
-        ["~1", "hold_at"],
-        ["2", "hold_at(20)"],
+        ["=1", "hold_at"],
+        ["=1", "hold_at(20)"],
         ["3", "random"],
     ]
-    assert lines[-1].startswith("~ The games cannot tell")
+    assert lines[-1].startswith("= These players have equal results")
 
 
 @pytest.mark.parametrize(
     ("words", "message"),
     [
         (["nowhere"], "not a result folder"),
-        (["out", "--html", "out"], "cannot write out"),
+        (["out", "--html", "out"], "out is a folder"),
         (["out", "--csv", "out/.lock/x"], "cannot write"),
         (["out", "--html", "out/manifest.json"], "spoil"),
         (["out", "--csv", "out/games"], "spoil"),
+        (["out", "--feedback", "out/games"], "spoil"),
+        (["out", "--feedback", "out/.lock"], "cannot write"),
     ],
 )
 def test_bad_input_is_explained(cli, write, words, message):

@@ -2,11 +2,16 @@
 
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from pegboard.analysis.statistics.ablations import ablations
 from pegboard.analysis.statistics.course import Course, course
 from pegboard.analysis.statistics.effects import Contrasts, effects, interactions
+from pegboard.analysis.statistics.likeness import playing_alike
+from pegboard.analysis.statistics.ranks import forfeiting
+from pegboard.analysis.statistics.ratings import Ratings, rate_players
 from pegboard.analysis.statistics.sweeps import Sweep, sweeps_in
 from pegboard.analysis.statistics.tally import Tally, tally
 from pegboard.analysis.summary import summarize
@@ -16,7 +21,7 @@ from pegboard.results.blocks import lineup_of
 from pegboard.results.inventory import inventory_of
 from pegboard.results.manifest import read_manifest
 from pegboard.results.parquet import Damaged
-from pegboard.results.store import Store
+from pegboard.results.store import Folder, Store
 
 WORKED_OUT = "The figures are worked out from the games."
 
@@ -38,6 +43,7 @@ class Findings:
 
     def __init__(self, store: Store) -> None:
         self.path = store.path
+        self.typed_path = store.shown if isinstance(store, Folder) else None
         self.manifest = read_manifest(store)
         self._stored, damaged = _stored_tables(store)
         stored = self._stored.get(tables.PAIRS)
@@ -70,6 +76,11 @@ class Findings:
         """The references of a gauntlet."""
         return self.manifest.config.against
 
+    @property
+    def seats(self) -> int:
+        """How many play in each game."""
+        return self.manifest.config.seats
+
     @cached_property
     def _summaries(self) -> dict[str, pa.Table]:
         return self._stored or summarize(self.manifest, self.shards, None)
@@ -83,6 +94,37 @@ class Findings:
     def rated(self) -> pd.DataFrame:
         """The standings of the players that have games."""
         return self.standings[self.standings["games"] > 0]
+
+    @cached_property
+    def forfeiting(self) -> list[str]:
+        """The players that forfeited most of their games."""
+        return forfeiting(self.standings)
+
+    @cached_property
+    def working(self) -> pd.DataFrame:
+        """The standings of the other players that have games."""
+        return self.rated[~self.rated["player"].isin(self.forfeiting)]
+
+    @property
+    def plotted(self) -> pd.DataFrame:
+        """The standings for a plot, which a player that forfeits would squeeze."""
+        met = self.rates_against_working
+        return self.rated if met is None else self.working[self.working["player"].isin(met.index)]
+
+    @cached_property
+    def rates_against_working(self) -> pd.Series | None:
+        """By player, the win rate without those `forfeiting`, if that leaves out some games."""
+        if not self.forfeiting:
+            return None
+        sums = self.tally
+        kept = ~np.isin(sums.players, self.forfeiting)[sums.lineups].any(axis=1, keepdims=True)
+        games = pd.Series(sums.by_player(kept * sums.games[:, None]), sums.players)
+        return (sums.by_player(kept * sums.points) / games).dropna() if kept.any() else None
+
+    @cached_property
+    def alike(self) -> list[list[str]]:
+        """The groups of players whose every game was the same."""
+        return playing_alike(self.manifest, self.shards, self.working, self.pairs)
 
     @cached_property
     def pairs(self) -> pd.DataFrame:
@@ -118,8 +160,18 @@ class Findings:
         return tally(self.manifest, self.shards)
 
     @cached_property
+    def ratings(self) -> Ratings:
+        """The ratings with their covariance, in the order of the tally's players."""
+        return rate_players(self.tally)
+
+    @cached_property
+    def groups(self) -> int:
+        """How many sets of players there are that no chain of pairings links."""
+        return len(set(self.ratings.group[self.tally.player_games > 0].tolist()))
+
+    @cached_property
     def course(self) -> Course | None:
-        """The first seat's edge, and the games' lengths."""
+        """Each seat's edge, and the games' lengths."""
         return course(self.manifest, self.shards)
 
     @cached_property
@@ -128,10 +180,30 @@ class Findings:
         config, rated = self.manifest.config, set(self.rated["player"])
         return sweeps_in(config, [one.name in rated for one in config.players])
 
+    def swept_rates(self, sweep: Sweep) -> pd.DataFrame:
+        """By player, the win rates and intervals of a sweep's points."""
+        players = self.manifest.config.players
+        names = [players[index].name for index in sweep.players.values()]
+        table = self.rated.set_index("player").loc[names, ["win_rate", "low", "high"]]
+        if len(self.against) == 1:  # against itself, the reference would score its fair share
+            table.loc[table.index.isin(self.against)] = 1 / self.seats
+        return table
+
     @cached_property
-    def effects(self) -> pd.DataFrame:
+    def swept_effects(self) -> pd.DataFrame:
         """The change in win rate for each value of each swept parameter."""
         return effects(Contrasts(self.tally, self.against), self.sweeps)
+
+    @cached_property
+    def ablations(self) -> pd.DataFrame:
+        """What each change is worth, where variants played their parent."""
+        return ablations(self.manifest.config, self.standings, self.pairs, self.swept_effects)
+
+    @cached_property
+    def effects(self) -> pd.DataFrame:
+        """Those of the sweeps, and then those of the variants."""
+        swept = self.swept_effects
+        return pd.concat([swept, self.ablations[swept.columns]], ignore_index=True)
 
     @cached_property
     def interactions(self) -> pd.DataFrame:

@@ -1,13 +1,20 @@
 """How figures and names are written, wherever they are shown."""
 
+from __future__ import annotations
+
 import math
 import re
 import shlex
 import sys
+import unicodedata
 from collections.abc import Iterable
 from statistics import median
+from typing import TYPE_CHECKING
 
-from pegboard.terminal import printable
+from pegboard.terminal import printable, some_of
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MOST_DECIMALS = 6
 UNFINISHED = "This run is unfinished, so the figures cover only the games played so far."
@@ -33,14 +40,25 @@ def rate_with_interval(rate: float, low: float, high: float, kind: str = "95% in
     return f"{rate:{spec}} ({kind} {low:{spec}} to {high:{spec}})"
 
 
+def in_points(changes: pd.DataFrame) -> pd.DataFrame:
+    """The `effect`, `low` and `high` of some changes in win rate, as signed points in text."""
+    spec = f"+z.{percent_decimals(changes['high'] - changes['low'])}f"
+    return changes[["effect", "low", "high"]].map(lambda share: format(100 * share, spec))
+
+
+def some_names(names: Iterable[object]) -> str:
+    """Like `Ada, Ben and Cy`, or for many, the first few and how many more."""
+    return some_of([one_line(name) for name in names])
+
+
 def counted(number: int, noun: str) -> str:
     """Like `1 game` and `2,000 games`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def replay_command(folder: object, player_1: str, player_2: str, trial: int) -> str:
-    """The command that shows a game, quoted for a shell."""
-    words = [str(folder), player_1, player_2, str(trial)]
+def replay_command(folder: object, *game: object) -> str:
+    """The command that shows a game, given the names by seat and the trial, quoted for a shell."""
+    words = [str(word) for word in (folder, *game)]
     dashes = ["--"] * any(word.startswith("-") for word in words)
     join = _for_windows if sys.platform == "win32" else shlex.join
     return join(["pegboard", "replay", *dashes, *words])
@@ -58,6 +76,13 @@ def _for_windows(words: list[str]) -> str:
 def one_line(text: object) -> str:
     """A user's text with nothing in it that could break or steer a line."""
     return printable(str(text)).replace("\n", " ")
+
+
+def width_of(text: str) -> int:
+    """Its length, with the wide characters of Chinese, Japanese and Korean counted twice."""
+    if text.isascii():
+        return len(text)
+    return len(text) + sum(unicodedata.east_asian_width(one) in "WF" for one in text)
 
 
 def shortened(text: object, most: int) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,12 +19,13 @@ from pegboard.analysis.report.ranking import ranking
 from pegboard.analysis.verdict import Verdict, verdict_of, with_interval
 from pegboard.analysis.wording import UNFINISHED
 from pegboard.errors import user_path
+from pegboard.gamekit.columns import by_seat
 from pegboard.gamekit.event import Event
 from pegboard.results import tables
 from pegboard.results.shards import read_games
 from pegboard.results.store import Folder, Store
 from pegboard.terminal import note
-from pegboard.tournament.replay import Cast, Replay, recorded_cast, replay, stored_row
+from pegboard.tournament.replay import Cast, recorded_cast, replay, stored_row
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -85,7 +86,7 @@ class Results:
 
     @cached_property
     def effects(self) -> pd.DataFrame:
-        """The change in win rate as each swept parameter goes from `baseline` to `value`."""
+        """The change in win rate as each swept or varied parameter goes to `value`."""
         return self._findings.effects.copy()
 
     @cached_property
@@ -122,9 +123,10 @@ class Results:
 
     def to_html(self, file: str | os.PathLike[str]) -> None:
         """Write the report as one page that opens offline."""
-        from pegboard.analysis.report.export import write_html
+        from pegboard.analysis.report.export import write_page
+        from pegboard.analysis.report.sections import sections
 
-        write_html(self._findings, user_path(file))
+        write_page(sections(self._findings), user_path(file))
 
     def to_csv(self, folder: str | os.PathLike[str]) -> None:
         """Write the summary tables into a folder, for a spreadsheet."""
@@ -132,17 +134,38 @@ class Results:
 
         write_csv(self._findings, user_path(folder))
 
-    def replay(
-        self, player_1: str, player_2: str, trial: int, *, plugins: Iterable[object] = ()
-    ) -> pd.DataFrame:
-        """Play a game again, event by event. `plugins` says where strategies are now."""
-        events = self._replay((player_1, player_2), trial, plugins).events
-        return pd.DataFrame(events, columns=Event._fields)
+    def to_feedback(
+        self, folder: str | os.PathLike[str], *, plugins: Iterable[object] = ()
+    ) -> None:
+        """Write a page for a class, with nobody's code, and a private page for each entrant.
 
-    def _replay(self, names: tuple[str, ...], trial: int, plugins: Iterable[object]) -> Replay:
-        row = stored_row(self._manifest, self._shards, names, int(trial))
-        cast = self._cast or recorded_cast(self._manifest, self.path or Path(), names, plugins)
-        return replay(cast, self._manifest.config, row, names, int(trial))
+        `plugins` says where strategies are now, for what the game adds.
+        """
+        from pegboard.api.feedback import write_feedback
+
+        write_feedback(self._findings, user_path(folder), plugins)
+
+    def replay(
+        self,
+        player_1: str,
+        player_2: str,
+        trial: int,
+        *,
+        others: Sequence[str] = (),
+        edited: bool = False,
+        plugins: Iterable[object] = (),
+    ) -> pd.DataFrame:
+        """Play a game again, event by event. `others` are in the seats after the second.
+
+        `plugins` says where strategies are now, and `edited` lets them have changed.
+        """
+        names, trial, manifest = (player_1, player_2, *others), int(trial), self._manifest
+        row = stored_row(manifest, self._shards, names, trial)
+        kept = None if edited and self.path else self._cast  # it has the files as they were
+        cast = kept or recorded_cast(manifest, self.path or Path(), names, plugins)
+        events = replay(cast, manifest.config, None if edited else row, names, trial).events
+        columns = [*Event._fields, *by_seat("score", len(names))[2:]]
+        return pd.DataFrame([event.to_dict() for event in events], columns=columns)
 
     def _stopped_early(self, interval: tuple[float, float], margin: float) -> Results:
         """These results of a match, given the interval for its first player."""
@@ -161,12 +184,13 @@ class Results:
         return f"<Results of {title(self._findings)}{unfinished}>"
 
     def _repr_html_(self) -> str:
+        from pegboard.analysis.report.faults import fault_parts
         from pegboard.analysis.report.page import fragment
-        from pegboard.analysis.report.sections import fault_parts
 
         findings = self._findings
         answer: list[Part] = [Paragraph(str(self.verdict))] if self.verdict else []
-        parts = [*overview(findings), *answer, *ranking(findings.standings, findings.against)]
+        table = ranking(findings.standings, findings.against, findings.seats)
+        parts = [*overview(findings), *answer, *table]
         faults = [] if findings.faults.empty else fault_parts(findings)
         return fragment(title(findings), [*parts, *faults])
 

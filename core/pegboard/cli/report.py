@@ -1,10 +1,19 @@
 """`pegboard report`."""
 
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from pegboard.commandkit.options import plugin_option
+from pegboard.errors import PegboardError, user_path
 from pegboard.terminal import note
+
+if TYPE_CHECKING:
+    from pegboard.analysis.report.parts import Section
+    from pegboard.results.store import Folder
 
 
 @click.command("report")
@@ -21,22 +30,74 @@ from pegboard.terminal import note
     metavar="DIR",
     help="Also write the summary tables into this folder, for a spreadsheet.",
 )
-def command(folder: str, html: Path | None, csv: Path | None) -> None:
-    """Say what a result folder shows: who is best, and which parameters matter.
+@click.option(
+    "--feedback",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Also write a page for the class, with nobody's code, and a private one for each entrant.",
+)
+@plugin_option
+def command(
+    folder: str,
+    html: Path | None,
+    csv: Path | None,
+    feedback: Path | None,
+    plugins: tuple[Path, ...],
+) -> None:
+    """Say what a result or tuning folder shows: who is best, and which parameters matter.
 
-    It reads the files only, so the strategies need not be installed.
+    It reads the files only, so the strategies need not be installed. Only what a game adds to
+    the private pages of --feedback needs them, and --plugin says where they have moved to.
     """
-    from pegboard.analysis.report.sections import sections
     from pegboard.analysis.report.text import print_sections
+    from pegboard.results.manifest import MANIFEST
+    from pegboard.results.store import Folder
+    from pegboard.tuning.logbook import CANDIDATES
+
+    store = Folder(user_path(folder))
+    # Files go first, so that `| head` cannot cut them off.
+    if store.stamp(CANDIDATES) is not None and store.stamp(MANIFEST) is None:
+        if feedback is not None:
+            raise PegboardError(f"--feedback is for a contest, and {folder} is a tuning folder.")
+        print_sections(_of_tuning(store, html, csv))
+    else:
+        print_sections(_of_run(folder, html, csv, feedback, plugins))
+    for what, place in (("page is", html), ("tables are", csv), ("feedback is", feedback)):
+        if place is not None:
+            note(f"The {what} in {place}")
+
+
+def _of_run(
+    folder: str,
+    html: Path | None,
+    csv: Path | None,
+    feedback: Path | None,
+    plugins: tuple[Path, ...],
+) -> list[Section]:
+    from pegboard.analysis.report.sections import sections
     from pegboard.api.results import load
 
     results = load(folder)
-    # Files go first, so that `| head` cannot cut them off.
     if html is not None:
         results.to_html(html)
     if csv is not None:
         results.to_csv(csv)
-    print_sections(sections(results._findings))
-    for what, place in (("page is", html), ("tables are", csv)):
-        if place is not None:
-            note(f"The {what} in {place}")
+    if feedback is not None:
+        results.to_feedback(feedback, plugins=plugins)
+    return sections(results._findings)
+
+
+def _of_tuning(store: Folder, html: Path | None, csv: Path | None) -> list[Section]:
+    from pegboard.analysis.report.export import write_page, write_table
+    from pegboard.tuning.logbook import CANDIDATES, read_logbook
+    from pegboard.tuning.report import sections
+
+    logbook = read_logbook(store)
+    shown = sections(logbook)
+    if html is not None:
+        if user_path(html).resolve() == (store.path / CANDIDATES).resolve():
+            raise PegboardError(f"writing {html} would spoil the search. Choose another place.")
+        write_page(shown, user_path(html))
+    if csv is not None:
+        write_table(logbook.frame(), user_path(csv) / "candidates.csv")
+    return shown

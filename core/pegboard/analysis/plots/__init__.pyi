@@ -1,3 +1,4 @@
+from .effects import plot_changes as plot_changes
 from .effects import plot_effects as plot_effects
 from .games import plot_breakdown as plot_breakdown
 from .games import plot_lengths as plot_lengths

@@ -1,8 +1,8 @@
 """What the plots share: their look, and ways to show names as plain text."""
 
 import io
+import re
 from collections.abc import Sequence
-from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -10,17 +10,20 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from pegboard.analysis.wording import shortened
+from pegboard.analysis.wording import one_line, shortened, width_of
+from pegboard.pages.colours import COLOURS
+from pegboard.pages.fonts import plain_text
 
 WIDE = 7.5
 """The usual width, in inches."""
-INK, FAINT, RULE = "#1c2733", "#66727f", "#e1e5ea"
-BLUE, ORANGE = "#1f66ad", "#c8551b"
-PALETTE = (BLUE, ORANGE, "#2f9472", "#8a5fb0", "#c9a227", "#5fb3d9", "#c4568c", FAINT)
+INK, FAINT, RULE = (COLOURS[name].light for name in ("ink", "faint", "rule"))
+PALETTE = tuple(
+    COLOURS[name].light
+    for name in ("blue", "orange", "green", "purple", "gold", "sky", "pink", "faint")
+)
+BLUE, ORANGE = PALETTE[:2]
 TEXT_SIZE = 9
 CHARACTERS_AN_INCH = 14
-PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}
-"""For any text that may hold a name: `$a_$` is no formula."""
 
 
 class Picture(Figure):
@@ -59,14 +62,16 @@ def characters(axes: Axes, share: float = 1.0) -> int:
 def caption(axes: Axes, axis: Axis, text: str) -> None:
     """Say what an axis measures."""
     axis.set_label_text(
-        shortened(text, characters(axes, 0.9)), size=TEXT_SIZE, color=FAINT, **PLAIN
+        shortened(text, characters(axes, 0.9)), size=TEXT_SIZE, color=FAINT, **plain_text(text)
     )
 
 
 def heading(axes: Axes, text: str) -> None:
     """Put a title over the axes."""
     title = shortened(text, characters(axes, 0.6))
-    axes.set_title(title, loc="left", size=TEXT_SIZE + 1, weight="bold", color=INK, **PLAIN)
+    axes.set_title(
+        title, loc="left", size=TEXT_SIZE + 1, weight="bold", color=INK, **plain_text(text)
+    )
 
 
 def scale(axis: Axis, form: str, factor: float = 1) -> None:
@@ -81,17 +86,47 @@ def percentages(axis: Axis) -> None:
     scale(axis, "{:zg}%", 100)
 
 
-def name_rows(axes: Axes, names: Sequence[str], share: float = 0.42) -> None:
+def told_apart(names: Sequence[str], most: int) -> list[str]:
+    """The names, each cut to `most` characters. A long start that others have too goes first."""
+    lines = [one_line(name) for name in names]
+
+    def cut(line: str) -> str:
+        if width_of(line) <= most:
+            return line
+        start = line[: most // 2]
+        if alike := [one for one in lines if one != line and one.startswith(start)]:
+            parting = min(_parting(line, one) for one in alike)
+            word = len(re.sub(r"\w*$", "", line[:parting]))
+            line = "…" + line[word if word and parting - word < most // 2 else parting - 1 :]
+        return next(
+            (one for size in range(most, 2, -1) if width_of(one := shortened(line, size)) <= most),
+            line[:1],
+        )
+
+    return list(map(cut, lines))
+
+
+def _parting(one: str, other: str) -> int:
+    """The first place at which two texts differ."""
+    differing = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))
+
+
+def name_rows(
+    axes: Axes, names: Sequence[str], share: float, ranks: Sequence[int] | None = None
+) -> None:
     """Label the rows 0, 1, 2... from the top, in at most `share` of the width."""
-    most = characters(axes, share)
-    axes.set_yticks(range(len(names)), [shortened(name, most) for name in names], **PLAIN)
+    names = told_apart(names, characters(axes, share))
+    if ranks is not None:
+        names = [f"{rank}. {name}" for rank, name in zip(ranks, names, strict=True)]
+    axes.set_yticks(range(len(names)), names, **plain_text(*names))
     axes.set_ylim(len(names) - 0.5, -0.5)
 
 
 def legend(figure: Figure, handles: Sequence[Artist], names: Sequence[str]) -> None:
     """A key under the figure, in as many columns as fit."""
     room = characters(figure.axes[0], 0.9)
-    names = [shortened(name, room - 6) for name in names]
+    names = told_apart(names, room - 6)
     key = figure.legend(
         handles,
         ["-"] * len(names),  # Matplotlib may drop a label that starts with an underscore
@@ -102,4 +137,4 @@ def legend(figure: Figure, handles: Sequence[Artist], names: Sequence[str]) -> N
         labelcolor=INK,
     )
     for text, name in zip(key.get_texts(), names, strict=True):
-        text.set(text=name, **PLAIN)
+        text.set(text=name, **plain_text(name))

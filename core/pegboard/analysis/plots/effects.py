@@ -7,7 +7,7 @@ from pegboard.analysis.findings import Findings
 from pegboard.analysis.plots import canvas
 from pegboard.analysis.plots.forest import Forest
 from pegboard.analysis.statistics.effects import labels, largest
-from pegboard.analysis.wording import percent_decimals
+from pegboard.analysis.wording import in_points
 from pegboard.errors import PegboardError
 
 MOST_EFFECTS, MOST_INTERACTIONS = 30, 8
@@ -17,12 +17,22 @@ def plot_effects(findings: Findings, width: float = canvas.WIDE) -> Figure:
     """Every effect, or each parameter's largest where there are many. Grey is not clear of 0."""
     effects = findings.effects
     if effects.empty:
-        raise PegboardError("there are no effects: no two swept players differ in one parameter.")
+        raise PegboardError(
+            "there are no effects: no two swept players differ in one parameter, "
+            "and no variant played its parent."
+        )
     if len(effects) > MOST_EFFECTS or len(largest(effects)) == len(effects):
         effects = largest(effects)
+    return plot_changes(effects, findings.interactions.head(MOST_INTERACTIONS), width)
+
+
+def plot_changes(
+    effects: pd.DataFrame, interactions: pd.DataFrame | None = None, width: float = canvas.WIDE
+) -> Figure:
+    """These rows of the effects, and of the interactions."""
     tables = {"Effects": effects}
-    if not findings.interactions.empty:
-        tables["Strongest interactions"] = findings.interactions.head(MOST_INTERACTIONS)
+    if interactions is not None and len(interactions):
+        tables["Strongest interactions"] = interactions
     forests = [_forest(table, width) for table in tables.values()]
     figure, column = canvas.panels(width, *(forest.height for forest in forests))
     for axes, forest, title in zip(column, forests, tables, strict=True):
@@ -35,11 +45,10 @@ def plot_effects(findings: Findings, width: float = canvas.WIDE) -> Figure:
 
 
 def _forest(table: pd.DataFrame, width: float) -> Forest:
-    digits = percent_decimals(table["high"] - table["low"])
     return Forest(
         names=labels(table),
         figures=table[["effect", "low", "high"]].to_numpy(),
-        texts=[f"{100 * effect:+z.{digits}f}" for effect in table["effect"]],
+        texts=list(in_points(table)["effect"]),
         colours=[
             canvas.BLUE if low > 0 else canvas.ORANGE if high < 0 else canvas.FAINT
             for low, high in zip(table["low"], table["high"], strict=True)

@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 
 from pegboard.analysis.plots import canvas
 from pegboard.analysis.statistics.intervals import Floats
-from pegboard.analysis.wording import shortened
+from pegboard.analysis.wording import width_of
+from pegboard.pages.fonts import plain_text
 
 ROW, TALL_ROW, TRIMMINGS = 0.25, 0.38, 0.9
 """In inches."""
@@ -35,7 +36,7 @@ class Forest:
     @property
     def _names_fit(self) -> bool:
         room = int(SHARE_FOR_NAMES * canvas.CHARACTERS_AN_INCH * self.width)
-        return max(map(len, self.names)) <= room
+        return max(map(width_of, self.names)) <= room
 
     def draw(self, axes: Axes, even: float) -> None:
         """Draw the rows, and a line at the value `even` if that is in view."""
@@ -57,15 +58,15 @@ class Forest:
 
     def _name_above(self, axes: Axes) -> None:
         axes.set(yticks=[], ylim=(len(self.names) - 0.6, -0.8))
-        for row, name in enumerate(self.names):
+        for row, name in enumerate(canvas.told_apart(self.names, canvas.characters(axes, 0.92))):
             axes.axhline(row, color=canvas.RULE, linestyle=":", linewidth=0.8, zorder=1)
             axes.text(
                 0,
                 row - 0.24,
-                shortened(name, canvas.characters(axes, 0.95)),
+                name,
                 transform=axes.get_yaxis_transform(),
                 size=canvas.TEXT_SIZE - 0.5,
                 color=canvas.INK,
                 in_layout=False,
-                **canvas.PLAIN,
+                **plain_text(name),
             )

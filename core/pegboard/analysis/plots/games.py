@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from pegboard.analysis.plots import canvas
-from pegboard.analysis.plots.forest import ROW, TRIMMINGS
+from pegboard.analysis.plots.forest import ROW, SHARE_FOR_NAMES, TRIMMINGS
 from pegboard.analysis.statistics.course import Course
 
 LENGTHS_HEIGHT = 2.4
@@ -42,7 +42,7 @@ def plot_breakdown(breakdown: pd.DataFrame, width: float = canvas.WIDE) -> Figur
         points = breakdown[source].to_numpy()
         bars.append(axes.barh(rows, points, 0.7, np.where(points < 0, lost, gained), color=colour))
         gained, lost = gained + points.clip(min=0), lost + points.clip(max=0)
-    canvas.name_rows(axes, [f"{rank}. {name}" for rank, name in enumerate(breakdown["player"], 1)])
+    canvas.name_rows(axes, list(breakdown["player"]), SHARE_FOR_NAMES)
     canvas.scale(axes.xaxis, "{:zg}")
     canvas.caption(axes, axes.xaxis, "Points a game")
     canvas.legend(figure, [one[0] for one in bars], list(sources))

@@ -5,14 +5,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from pegboard.analysis.findings import Findings
 from pegboard.analysis.plots import canvas
 from pegboard.analysis.statistics.intervals import Floats
-from pegboard.analysis.wording import shortened
+from pegboard.analysis.statistics.ranks import ranks
 from pegboard.errors import PegboardError
+from pegboard.gamekit.columns import FEWEST_SEATS
+from pegboard.pages.fonts import plain_text
 
 MOST_NAMED = 40
 ROW, TRIMMINGS, UPRIGHT_NAMES = 0.3, 1.3, 1.0
@@ -21,7 +24,10 @@ CELLS_AN_INCH = 2.2
 MEDIANS_SPANNED = 3
 """The colours stop at this many median gaps, so that a hopeless player does not bleach the rest."""
 SMALLEST_SPAN = 0.01
-DARK = 0.6
+TINTS = LinearSegmentedColormap.from_list(
+    "tints", [(0, "#e8701ab0"), (0.499, "#e8701a00"), (0.501, "#2f86dc00"), (1, "#2f86dcb0")]
+)
+"""They fade to clear, so an even pairing has the page's own colour in either theme."""
 
 
 def plot_pairs(findings: Findings, width: float = canvas.WIDE) -> Figure:
@@ -34,21 +40,24 @@ def plot_pairs(findings: Findings, width: float = canvas.WIDE) -> Figure:
     figure, (axes,) = canvas.panels(width, height + UPRIGHT_NAMES * (len(findings.against) > 1))
     gaps = np.abs(rates.to_numpy() - 0.5)
     span = float(max(min(MEDIANS_SPANNED * np.nanmedian(gaps), np.nanmax(gaps)), SMALLEST_SPAN))
-    image = axes.imshow(rates, cmap="RdBu", vmin=0.5 - span, vmax=0.5 + span, aspect="auto")
+    image = axes.imshow(rates, cmap=TINTS, vmin=0.5 - span, vmax=0.5 + span, aspect="auto")
     image.set_interpolation("nearest")
     axes.spines["bottom"].set_visible(False)
     axes.xaxis.tick_top()
     axes.xaxis.set_label_position("top")
     axes.tick_params(length=0)
-    _label(axes, rates, gauntlet=bool(findings.against))
+    places = ranks(findings.standings).set_axis(findings.standings["player"])
+    _label(axes, rates, places, gauntlet=bool(findings.against))
     if named and rates.shape[1] <= CELLS_AN_INCH * width:
-        _write_cells(axes, rates.to_numpy(), span)
+        _write_cells(axes, rates.to_numpy())
     clipped: dict[str, Any] = {"extend": "both"} if np.nanmax(gaps) > span else {}
     bar = figure.colorbar(image, location="bottom", aspect=40, pad=0.03, **clipped)
     bar.ax.tick_params(labelsize=canvas.TEXT_SIZE, labelcolor=canvas.INK)
     canvas.percentages(bar.ax.xaxis)
     bar.ax.xaxis.grid(visible=False)
-    canvas.caption(axes, bar.ax.xaxis, "The row's win rate")
+    bar.ax.spines[:].set_visible(False)
+    what = "win rate" if findings.seats == FEWEST_SEATS else "share of the two's wins"
+    canvas.caption(axes, bar.ax.xaxis, f"The row's {what}")
     return figure
 
 
@@ -58,35 +67,36 @@ def _rates(findings: Findings) -> pd.DataFrame:
     if findings.against:
         pairs = pairs[pairs["opponent"].isin(findings.against)]
     rates = pairs.pivot(index="player", columns="opponent", values="win_rate")
-    order = findings.rated["player"]
+    order = findings.plotted["player"]
     return rates.loc[order[order.isin(rates.index)], order[order.isin(rates.columns)]]
 
 
-def _label(axes: Axes, rates: pd.DataFrame, *, gauntlet: bool) -> None:
+def _label(axes: Axes, rates: pd.DataFrame, places: pd.Series, *, gauntlet: bool) -> None:
     rows, columns = rates.shape
     if rows > MOST_NAMED:
-        axes.set_yticks(*_ranks(rows, 8))
+        axes.set_yticks(*_ranks(places[rates.index], 8))
         canvas.caption(axes, axes.yaxis, "Player, by rank")
     else:
-        ranked = [f"{rank}. {name}" for rank, name in enumerate(rates.index, 1)]
-        canvas.name_rows(axes, list(rates.index) if gauntlet else ranked, 0.4)
+        ranked = None if gauntlet else list(places[rates.index])
+        canvas.name_rows(axes, list(rates.index), 0.34, ranked)
     if gauntlet and columns <= canvas.characters(axes, 0.2):
-        names = [shortened(name, 18) for name in rates.columns]
+        names = canvas.told_apart(list(rates.columns), 18)
         crowded = columns * (max(map(len, names)) + 2) > canvas.characters(axes, 0.55)
-        axes.set_xticks(range(columns), names, rotation=90 * crowded, **canvas.PLAIN)
+        axes.set_xticks(range(columns), names, rotation=90 * crowded, **plain_text(*names))
     else:
-        axes.set_xticks(*_ranks(columns, canvas.characters(axes, 0.2 if columns < 100 else 0.1)))
+        most = canvas.characters(axes, 0.2 if columns < 100 else 0.1)
+        axes.set_xticks(*_ranks(places[rates.columns], most))
         canvas.caption(axes, axes.xaxis, "Opponent, by rank")
 
 
-def _ranks(count: int, most: int) -> tuple[list[int], list[str]]:
-    """Where to mark round ranks, and their labels."""
-    marks = MaxNLocator(most, integer=True, steps=[1, 2, 5, 10]).tick_values(1, count)
-    ranks = sorted({1, *(int(mark) for mark in marks if 1 <= mark <= count)})
-    return [rank - 1 for rank in ranks], [str(rank) for rank in ranks]
+def _ranks(places: pd.Series, most: int) -> tuple[list[int], list[str]]:
+    """Where to mark some evenly spaced ranks, and their labels."""
+    marks = MaxNLocator(most, integer=True, steps=[1, 2, 5, 10]).tick_values(1, len(places))
+    marked = sorted({0, *(int(mark) - 1 for mark in marks if 1 <= mark <= len(places))})
+    return marked, [str(places.iloc[at]) for at in marked]
 
 
-def _write_cells(axes: Axes, rates: Floats, span: float) -> None:
+def _write_cells(axes: Axes, rates: Floats) -> None:
     roomy = rates.shape[1] <= canvas.characters(axes, 0.11)
     for row, column in np.argwhere(~np.isnan(rates)):
         rate = rates[row, column]
@@ -97,5 +107,5 @@ def _write_cells(axes: Axes, rates: Floats, span: float) -> None:
             ha="center",
             va="center",
             size=canvas.TEXT_SIZE - 1,
-            color="white" if abs(rate - 0.5) > DARK * span else canvas.INK,
+            color=canvas.INK,
         )

@@ -27,10 +27,10 @@ class _Yardstick(NamedTuple):
 
 def plot_standings(findings: Findings, width: float = canvas.WIDE) -> Figure:
     """Every player by name; or, in a large field, all of them by rank and the leaders by name."""
-    table, against = findings.rated, findings.against
+    table, against = findings.plotted, findings.against
     if table.empty:
         raise PegboardError("there are no games to plot.")
-    by = _Yardstick("Win rate", ["win_rate", "low", "high"], 0.5, ("{:zg}%", 100))
+    by = _Yardstick("Win rate", ["win_rate", "low", "high"], 1 / findings.seats, ("{:zg}%", 100))
     if len(against) == 1:
         table = table[table["player"] != against[0]]
         by = by._replace(caption=f"Win rate against {against[0]}")

@@ -11,8 +11,8 @@ from matplotlib.ticker import MaxNLocator
 from pegboard.analysis.findings import Findings
 from pegboard.analysis.plots import canvas
 from pegboard.analysis.statistics.sweeps import Point, Sweep
-from pegboard.analysis.wording import shortened
 from pegboard.errors import PegboardError, quoted, suggest
+from pegboard.pages.fonts import plain_text
 
 HEIGHT = 3.6
 MOST_MARKERS = 60
@@ -45,7 +45,7 @@ def plot_sweep(
     figure, (axes,) = canvas.panels(width, HEIGHT)
     axis = sweep.axis(parameter)
     places = _places(axes, sweep.values[parameter])
-    table = _win_rates(findings, sweep).assign(
+    table = findings.swept_rates(sweep).assign(
         place=[places[point[axis]] for point in sweep.players],
         rest=[_setting(sweep, point, parameter) for point in sweep.players],
     )
@@ -61,15 +61,6 @@ def plot_sweep(
     return figure
 
 
-def _win_rates(findings: Findings, sweep: Sweep) -> pd.DataFrame:
-    players = findings.manifest.config.players
-    names = [players[index].name for index in sweep.players.values()]
-    table = findings.rated.set_index("player").loc[names, ["win_rate", "low", "high"]]
-    if len(findings.against) == 1:  # against itself, the reference would score exactly half
-        table.loc[table.index.isin(findings.against)] = 0.5
-    return table
-
-
 def _places(axes: Axes, values: list[Any]) -> list[float]:
     """Where the values go: numbers at themselves, and anything else in evenly spaced slots."""
     kinds = {type(value) for value in values}
@@ -81,7 +72,8 @@ def _places(axes: Axes, values: list[Any]) -> list[float]:
     step = -(-len(values) // canvas.characters(axes, 0.12))
     marked = range(0, len(values), step)
     room = canvas.characters(axes, 0.75 / len(marked))
-    axes.set_xticks(marked, [shortened(values[at], room) for at in marked], **canvas.PLAIN)
+    names = canvas.told_apart([str(values[at]) for at in marked], room)
+    axes.set_xticks(marked, names, **plain_text(*names))
     axes.set_xlim(-0.5, len(values) - 0.5)
     return list(range(len(values)))
 

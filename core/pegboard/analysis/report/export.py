@@ -1,32 +1,31 @@
 """Saving a report: as one page, or as tables for a spreadsheet."""
 
-import contextlib
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
 
 from pegboard.analysis.findings import Findings
 from pegboard.analysis.report.page import page
-from pegboard.analysis.report.sections import sections
-from pegboard.analysis.wording import UNFINISHED
+from pegboard.analysis.report.parts import Section
+from pegboard.analysis.statistics.ranks import ranks
+from pegboard.analysis.wording import UNFINISHED, counted
 from pegboard.errors import PegboardError
-from pegboard.results.manifest import MANIFEST
-from pegboard.results.shards import GAMES
+from pegboard.results.saving import saving
 from pegboard.terminal import printable
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 FORMULA_AFTER_A_BREAK = re.compile(r'([;\n])(?=[\s"]*[=+\-@])')
 UNFINISHED_NOTE = "UNFINISHED.txt"
+BYTE_ORDER_MARK = "\ufeff"
+"""Without it, Excel misreads UTF-8."""
 
 
-def write_html(findings: Findings, file: Path) -> None:
-    """Write the report to `file`."""
-    with _writing(findings, file, "Give the name of a file, such as report.html."):
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(page(sections(findings)), encoding="utf-8")
+def write_page(sections: Sequence[Section], file: Path) -> None:
+    """Write a report to `file`."""
+    _write(file, page(sections))
 
 
 def write_csv(findings: Findings, folder: Path) -> None:
@@ -34,28 +33,46 @@ def write_csv(findings: Findings, folder: Path) -> None:
     swept = bool(findings.sweeps)
     tables = {
         "standings": findings.standings,
+        "entrants": _gradebook(findings),
         "pairs": findings.pairs,
         "players": findings.players,
         "faults": findings.faults,
         "breakdown": findings.breakdown,
-        "effects": findings.effects if swept else None,
+        "effects": findings.effects if swept or len(findings.ablations) else None,
         "interactions": findings.interactions if swept else None,
     }
-    with _writing(findings, folder, "Give a folder that you can write to."):
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, table in tables.items():
-            if table is not None:
-                # Without the byte order mark, Excel misreads UTF-8.
-                _inert(table).to_csv(
-                    folder / f"{name}.csv",
-                    index=False,
-                    encoding="utf-8-sig",
-                    quoting=csv.QUOTE_NONNUMERIC,
-                )
-        if findings.manifest.complete:
-            (folder / UNFINISHED_NOTE).unlink(missing_ok=True)
-        else:
-            (folder / UNFINISHED_NOTE).write_text(f"{UNFINISHED}\n", encoding="utf-8")
+    for name, table in tables.items():
+        if table is not None:
+            write_table(table, folder / f"{name}.csv")
+    if findings.manifest.complete:
+        (folder / UNFINISHED_NOTE).unlink(missing_ok=True)
+    else:
+        _write(folder / UNFINISHED_NOTE, f"{UNFINISHED}\n")
+
+
+def write_table(table: pd.DataFrame, file: Path) -> None:
+    """Write one table for a spreadsheet."""
+    _write(file, BYTE_ORDER_MARK + _inert(table).to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC))
+
+
+def _gradebook(findings: Findings) -> pd.DataFrame:
+    """A row for everything handed in, by name, with the figures of those that played."""
+    standings, working = findings.standings, findings.rates_against_working
+    figures = standings[["player", "win_rate", "low", "high", "games", "faults"]].assign(
+        status="played",
+        rate_against_working=(
+            standings["win_rate"] if working is None else standings["player"].map(working)
+        ),
+    )
+    figures.insert(1, "rank", ranks(standings))
+    table = findings.entrants.merge(figures, "left", ["player", "status"])
+    firsts = findings.faults.drop_duplicates("player").set_index("player")["message"]
+    for row in table[table["faults"] > 0].itertuples():
+        first = f", the first by: {firsts[row.player]}" if row.player in firsts else ""
+        forfeits = f"forfeited {counted(int(row.faults), 'game')}{first}"
+        table.loc[row.Index, "reason"] = "; ".join(filter(None, [row.reason, forfeits]))
+    table = table.astype({"games": "Int64", "faults": "Int64"})
+    return table.sort_values("player", key=lambda names: names.str.casefold(), kind="stable")
 
 
 def _inert(table: pd.DataFrame) -> pd.DataFrame:
@@ -77,17 +94,9 @@ def _inert(table: pd.DataFrame) -> pd.DataFrame:
     return table.rename(columns=inert)
 
 
-@contextlib.contextmanager
-def _writing(findings: Findings, target: Path, advice: str) -> Iterator[None]:
+def _write(file: Path, text: str) -> None:
     try:
-        if findings.path is not None and _spoils(findings.path.resolve(), target.resolve()):
-            raise PegboardError(f"writing {target} would spoil the results. Choose another place.")
-        yield
+        with saving(file) as draft:
+            draft.write_text(text, encoding="utf-8", newline="")
     except OSError as error:
-        raise PegboardError(f"cannot write {target}: {error.strerror}. {advice}") from None
-
-
-def _spoils(results: Path, target: Path) -> bool:
-    """Whether `target` is one of the run's files, or would be a stray among its games."""
-    own = target.parent == results and (target.name == MANIFEST or target.suffix == ".parquet")
-    return own or target.is_relative_to(results / GAMES)
+        raise PegboardError(f"cannot write {file}: {error.strerror}.") from None

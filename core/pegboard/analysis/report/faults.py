@@ -1,12 +1,15 @@
-"""Each player's first fault in words, for the end of a run and for the report."""
+"""Who failed and how, for the end of a run, for the report and for an entrant's own page."""
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from pegboard.analysis.wording import counted, one_line
+from pegboard.analysis.findings import Findings
+from pegboard.analysis.report.parts import Fold, Paragraph, Part, Verbatim
+from pegboard.analysis.wording import counted, one_line, replay_command, some_names
 
 CAUSES = {
     "exception": "by an error",
@@ -18,6 +21,7 @@ CAUSES = {
     "memory": "for their memory",
     "budget": "as too slow for the budget",
 }
+MOST_FORFEITERS_NAMED = 3
 
 
 class FirstFault(NamedTuple):
@@ -25,8 +29,8 @@ class FirstFault(NamedTuple):
 
     heading: str
     details: str
-    game: tuple[str, str, int] | None
-    """The two players and the trial of a forfeit; None for a withdrawal."""
+    game: tuple[object, ...] | None
+    """The players by seat and the trial of a forfeit; None for a withdrawal."""
     player: str
     cause: str
     """What those whose faults are alike have in common."""
@@ -42,7 +46,7 @@ def first_faults(faults: pd.DataFrame, standings: pd.DataFrame) -> Iterator[Firs
             yield FirstFault(
                 f"{name} forfeited {games}. The first: {row.message}",
                 f"It saw {row.view}\n{row.traceback}".strip(),
-                (row.player_1, row.player_2, row.trial),
+                (*seated_in(row), row.trial),
                 row.player,
                 f"Forfeited games {_cause(row.fault, row.message)}",
             )
@@ -54,6 +58,11 @@ def first_faults(faults: pd.DataFrame, standings: pd.DataFrame) -> Iterator[Firs
                 row.player,
                 f"Withdrawn {_cause(row.fault, row.message)}",
             )
+
+
+def seated_in(fault: Any) -> list[str]:
+    """The names by seat, in a row of the faults that names a game."""
+    return [name for column, name in fault._asdict().items() if column.startswith("player_")]
 
 
 def _cause(kind: str, message: str) -> str:
@@ -80,3 +89,51 @@ def by_cause(
     for cause, player, case in cases:
         groups.setdefault(cause, ([], case))[0].append(one_line(player))
     return [(cause, names, case) for cause, (names, case) in groups.items()]
+
+
+def failures(findings: Findings) -> Iterator[str]:
+    """Sentences that name who failed. They quote nothing that an entrant wrote."""
+    standings, entrants = findings.standings, findings.entrants
+    faulty = standings[standings["faults"] > 0].sort_values(
+        "faults", ascending=False, kind="stable"
+    )
+    for row in faulty.head(MOST_FORFEITERS_NAMED).itertuples():
+        share = "all" if row.faults == row.games else f"{row.faults:,} of"
+        yield f"{one_line(row.player)} forfeited {share} {counted(row.games, 'game')}."
+    if others := list(faulty["player"][MOST_FORFEITERS_NAMED:]):
+        yield f"{some_names(others)} forfeited games too."
+    if (rates := findings.rates_against_working) is not None:
+        lift = (findings.working.set_index("player")["win_rate"] - rates).max()
+        if lift > 0:
+            yield (
+                f"Wins against {some_names(findings.forfeiting)} lift the others' win rates, by "
+                f"as much as {100 * lift:.1f} points. The standings also give the rates "
+                "without those games."
+            )
+    for status, fate in (
+        ("withdrawn", "had to be withdrawn, and none of those games count"),
+        ("skipped", "could not be entered"),
+    ):
+        if names := list(entrants["player"][entrants["status"] == status].unique()):
+            yield f"{some_names(names)} {fate}."
+
+
+def fault_parts(findings: Findings) -> list[Part]:
+    """Each player's first fault, and what became of each hand-in that did not simply play."""
+    parts: list[Part] = []
+    for heading, details, game, *_ in first_faults(findings.faults, findings.standings):
+        parts.append(Paragraph(heading))
+        if details.strip():
+            parts.append(Fold("Details", partial(Verbatim, details.strip())))
+        if game and findings.typed_path is not None:
+            parts.append(Verbatim(f"To watch it: {replay_command(findings.typed_path, *game)}"))
+    parts = parts or [Paragraph("No strategy faulted.")]
+    entrants = findings.entrants
+    remarked = entrants[(entrants["status"] != "withdrawn") & (entrants["reason"] != "")]
+    return [*parts, *(Paragraph(fate_of(row)) for row in remarked.itertuples())]
+
+
+def fate_of(entrant: Any) -> str:
+    """A row of the entrants that has a reason, as a sentence."""
+    what = "played" if entrant.status == "played" else f"was {entrant.status}"
+    return one_line(f"{entrant.player} ({entrant.source}) {what}: {entrant.reason}")

@@ -3,6 +3,7 @@
 from pegboard.analysis.findings import Findings
 from pegboard.analysis.report.parts import Paragraph, Part
 from pegboard.analysis.wording import UNFINISHED, counted, one_line
+from pegboard.gamekit.columns import FEWEST_SEATS
 
 MOST_REFERENCES_NAMED = 3
 
@@ -10,7 +11,7 @@ MOST_REFERENCES_NAMED = 3
 def title(findings: Findings) -> str:
     """Like `Pig: 8 players, 2,800,000 games`."""
     game, standings = one_line(findings.manifest.config.game), findings.standings
-    games = counted(standings["games"].sum() // 2, "game")
+    games = counted(standings["games"].sum() // findings.seats, "game")
     return f"{game[:1].upper()}{game[1:]}: {counted(len(standings), 'player')}, {games}"
 
 
@@ -23,18 +24,15 @@ def overview(findings: Findings) -> list[Part]:
         kind = f"A gauntlet against {len(against):,} players"
     elif against:
         kind = f"A gauntlet against {', '.join(map(one_line, against))}"
+    unit, table = "pairing", ""
+    if config.seats > FEWEST_SEATS:
+        kind, unit = f"{kind} at tables of {config.seats}", "line-up"
+        table = f" A fair share of the wins is {1 / config.seats:.1%}."
     series = f" in series of {config.series:,}" * (config.series > 1)
     rules = ", ".join(one_line(f"{name} = {value}") for name, value in config.rules.items())
-    parts: list[Part] = [
-        Paragraph(
-            f"{kind}, {counted(config.games, 'game')} a pairing{series}, seed {config.seed}."
-            + f" Rules: {rules}." * bool(rules)
-        )
-    ]
-    if withdrawn := len(manifest.withdrawn):
-        text = (
-            f"{counted(withdrawn, 'entrant')} had to be withdrawn, and none of those games count."
-        )
-        parts.append(Paragraph(text))
+    setting = Paragraph(
+        f"{kind}, {counted(config.games, 'game')} a {unit}{series}, seed {config.seed}.{table}"
+        + f" Rules: {rules}." * bool(rules)
+    )
     warnings = [*findings.problems, *[UNFINISHED] * (not manifest.complete)]
-    return [*(Paragraph(text, warning=True) for text in warnings), *parts]
+    return [*(Paragraph(text, warning=True) for text in warnings), setting]

@@ -1,63 +1,67 @@
 """The report as HTML: a page that needs nothing else, or a fragment for a notebook."""
 
-import base64
-import functools
-import io
-import warnings
+import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from importlib import resources
 
-import jinja2
+from pegboard.analysis.report.opponents import RESULTS
+from pegboard.analysis.report.parts import Directory, Listing, Part, Rendered, Section
+from pegboard.analysis.report.ranking import MOST_SHOWN_WHOLE
+from pegboard.analysis.wording import width_of
+from pegboard.pages.document import document, templates
+from pegboard.pages.drawing import drawing
 
-from pegboard.analysis.report.parts import Part, Plot, Section
-from pegboard.terminal import printable
-
-WIDE, NARROW = 8.0, 3.7
-"""In inches. A phone gets its own drawing of each plot, since a shrunken one is illegible."""
-PIXELS_AN_INCH = 96
-SVG_SETTINGS: dict[Any, Any] = {"svg.fonttype": "none", "svg.hashsalt": "pegboard"}
-"""The browser draws the text, so names in any script show. The salt makes pages repeatable."""
-
-
-class Image(NamedTuple):
-    """A drawing as a data URL, with its size in pixels."""
-
-    url: str
-    width: int
-    height: int
+FEWEST_FOR_CONTENTS = 4
+PIXELS_A_CHARACTER, PIXELS_A_COLUMN, CHARACTERS_OF_WORDS = 8.5, 14, 14
+STACKING = ((328, ""), (728, "stack"), (832, "stack sooner"))
+"""A table's class, by the pixels that it needs. Beyond the last it is stacked on any screen."""
 
 
 def page(sections: Sequence[Section]) -> str:
     """A whole document, whose title is the first section's heading."""
-    return _templates().get_template("page.html").render(sections=sections)
+    contents = sections[1:] if len(sections) > FEWEST_FOR_CONTENTS else []
+    searched = any(isinstance(part, Directory) for one in sections for part in one.parts)
+    return document(
+        sections[0].heading,
+        _render("page.html", sections=sections, contents=contents),
+        style=_source("report.css"),
+        script=_source("directory.js") if searched else "",
+    )
 
 
 def fragment(heading: str, parts: Sequence[Part]) -> str:
     """Parts without styles, which take on a notebook's own."""
-    return _templates().get_template("fragment.html").render(heading=heading, parts=parts)
+    return _render("fragment.html", heading=heading, parts=parts)
 
 
-@functools.cache
-def _templates() -> jinja2.Environment:
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("pegboard.analysis.report"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
+def rendered(part: Part) -> Rendered:
+    """The part with its drawing done."""
+    return Rendered(_render("part.html", part=part))
+
+
+def _source(name: str) -> str:
+    return (resources.files("pegboard.analysis.report") / "templates" / name).read_text("utf-8")
+
+
+def _render(name: str, **values: object) -> str:
+    template = templates("pegboard.analysis.report").get_template(name)
+    return template.render(
+        **values,
+        kind_of=lambda part: type(part).__name__,
+        anchor_of=lambda section: "-".join(re.findall(r"\w+", section.heading.casefold())),
+        stacking=_stacking,
+        drawing=drawing,
+        RESULTS=RESULTS,
+        MOST_SHOWN_WHOLE=MOST_SHOWN_WHOLE,
     )
-    templates.filters.update(printable=printable, kind=lambda part: type(part).__name__)
-    templates.globals.update(image=_image, WIDE=WIDE, NARROW=NARROW)
-    return templates
 
 
-def _image(plot: Plot, width: float) -> Image:
-    import matplotlib
-
-    drawing = io.BytesIO()
-    with warnings.catch_warnings(), matplotlib.rc_context(SVG_SETTINGS):
-        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
-        figure = plot.draw(width)
-        figure.savefig(drawing, format="svg", metadata={"Date": None})
-    url = f"data:image/svg+xml;base64,{base64.b64encode(drawing.getvalue()).decode()}"
-    return Image(url, *(round(inches * PIXELS_AN_INCH) for inches in figure.get_size_inches()))
+def _stacking(listing: Listing) -> str:
+    """On a screen too narrow for a table, its rows wrap, so that no figure is out of sight."""
+    needed = 0.0
+    for name, cells in listing.cells.items():
+        widest = max(map(width_of, cells), default=0)
+        widest = min(widest, CHARACTERS_OF_WORDS) if name in listing.words else widest
+        heading = max(map(width_of, str(name).split()), default=0)
+        needed += PIXELS_A_CHARACTER * max(widest, heading) + PIXELS_A_COLUMN
+    return next((kind for most, kind in STACKING if needed <= most), "stack always")

@@ -7,64 +7,92 @@ import pandas as pd
 
 from pegboard.analysis import plots
 from pegboard.analysis.findings import Findings
-from pegboard.analysis.report.faults import first_faults
+from pegboard.analysis.report.changes import ablation_parts, sweep_parts
+from pegboard.analysis.report.conclusions import conclusions
+from pegboard.analysis.report.faults import fault_parts
+from pegboard.analysis.report.key import key
+from pegboard.analysis.report.opponents import anchors, explanation, records
 from pegboard.analysis.report.overview import overview, title
-from pegboard.analysis.report.parts import Fold, Listing, Paragraph, Part, Plot, Section, Verbatim
-from pegboard.analysis.report.ranking import MOST_SHOWN_WHOLE, ranking, whole_ranking
-from pegboard.analysis.statistics.cycles import cycles
-from pegboard.analysis.statistics.effects import labels, largest
-from pegboard.analysis.statistics.ratings import groups
-from pegboard.analysis.statistics.sweeps import Sweep
-from pegboard.analysis.wording import (
-    one_line,
-    percent_decimals,
-    rate_with_interval,
-    replay_command,
+from pegboard.analysis.report.parts import (
+    Directory,
+    Fold,
+    Items,
+    Listing,
+    Paragraph,
+    Part,
+    Plot,
+    Section,
 )
+from pegboard.analysis.report.ranking import MOST_SHOWN_WHOLE, ranking, whole_ranking
+from pegboard.analysis.statistics.course import Course
+from pegboard.analysis.statistics.cycles import cycles
+from pegboard.analysis.wording import one_line, percent_decimals, rate_with_interval, some_names
+from pegboard.gamekit.columns import FEWEST_SEATS
 
-MOST_CYCLES, MOST_INTERACTIONS, MOST_SWEEP_PLOTS, MOST_BREAKDOWNS = 10, 8, 8, 20
+MOST_CYCLES, MOST_BREAKDOWNS = 10, 20
+SHARES_OF_LENGTHS = (0.01, 0.1, 0.25, 0.5, 0.75, 0.9, 0.99)
 
 
-def sections(findings: Findings) -> list[Section]:
-    """The report. Its first section has the title, and says what was run."""
+def sections(findings: Findings, *, for_class: bool = False) -> list[Section]:
+    """The report. Its first section has the title, what was run and the answers.
+
+    The one `for_class` has nobody's code, messages, files or parameters.
+    """
     writers: dict[str, Callable[[Findings], list[Part]]] = {
+        "What each change is worth": ablation_parts,
         "Standings": _standings,
+        "Each player's results": _directory,
         "Head to head": _head_to_head,
-        "Parameters": _parameters,
+        "Parameters": sweep_parts,
         "Where the points came from": _breakdown,
         "The games": _games,
         "Faults": fault_parts,
     }
-    written = (Section(heading, write(findings)) for heading, write in writers.items())
-    opening = Section(title(findings), overview(findings))
+    private = (ablation_parts, sweep_parts, fault_parts) if for_class else ()
+    written = (
+        Section(heading, write(findings))
+        for heading, write in writers.items()
+        if write not in private
+    )
+    answers = conclusions(findings, with_parameters=not for_class)
+    opening = Section(title(findings), [*overview(findings), *[Items(answers)] * bool(answers)])
     return [opening, *(section for section in written if section.parts)]
 
 
 def _standings(findings: Findings) -> list[Part]:
-    standings = findings.standings
-    parts = ranking(standings, findings.against)
+    standings, working = findings.standings, findings.rates_against_working
+    links = anchors(findings) if _directory(findings) else {}
+    parts = ranking(standings, findings.against, findings.seats, working, links)
     if findings.rated.empty:
         return parts
-    tally = findings.tally
-    linked = groups(tally)[tally.player_games > 0]
-    if (count := len(set(linked.tolist()))) > 1:
+    if (count := findings.groups) > 1:
         text = f"The players fall into {count} groups that have not met. Compare only within one."
         parts.insert(0, Paragraph(text, warning=True))
+    whole = whole_ranking(standings, working)
     if len(standings) > MOST_SHOWN_WHOLE:
-        every = f"All {len(standings):,} players"
-        parts.append(Fold(every, lambda: Listing(whole_ranking(standings), ("player",))))
+        every = partial(Listing, whole, ("player",), links=links)
+        parts.append(Fold(f"All {len(standings):,} players", every))
+    left_out = [name for name in findings.forfeiting if name not in set(findings.plotted["player"])]
+    caption = f"Left out for their forfeits: {some_names(left_out)}." if left_out else ""
+    plot = Plot("The standings, with intervals", partial(plots.plot_standings, findings), caption)
+    return [*parts, key(findings, whole.columns), plot]
+
+
+def _directory(findings: Findings) -> list[Part]:
+    if len(findings.rated) < 3:
+        return []
     return [
-        Plot("The standings, with intervals", lambda width: plots.plot_standings(findings, width)),
-        *parts,
+        Directory(
+            f"Open a player to see how it did. {explanation(findings)}", partial(records, findings)
+        )
     ]
 
 
 def _head_to_head(findings: Findings) -> list[Part]:
     if len(findings.rated) < 3 or len(findings.against) == 1:  # the standings have said it all
         return []
-    parts: list[Part] = [
-        Plot("Win rates by pairing", lambda width: plots.plot_pairs(findings, width))
-    ]
+    caption = "Every figure is also under the player's own results, with its interval."
+    parts: list[Part] = [Plot("Win rates by pairing", partial(plots.plot_pairs, findings), caption)]
     found = cycles(findings.tally)
     if not found:
         return [*parts, Paragraph("The games show no cycle, such as A beats B beats C beats A.")]
@@ -76,62 +104,6 @@ def _head_to_head(findings: Findings) -> list[Part]:
     if len(found) > MOST_CYCLES:
         parts.append(Paragraph(f"Those are the shortest and clearest {MOST_CYCLES}."))
     return parts
-
-
-def _parameters(findings: Findings) -> list[Part]:
-    if not findings.sweeps:
-        return []
-    curves: list[Part] = [
-        _curve(findings, sweep, name)
-        for sweep in findings.sweeps
-        for name in sweep.swept
-        if len(sweep.values[name]) > 2
-    ]
-    parts, effects, interactions = (
-        curves[:MOST_SWEEP_PLOTS],
-        findings.effects,
-        findings.interactions,
-    )
-    if effects.empty:
-        return [*parts, Paragraph("No two swept players differ in just one parameter.")]
-    shown = largest(effects)
-    text = "An effect is the change in points of win rate, with all other parameters held equal."
-    if len(shown) < len(effects):
-        text += " The table has each parameter's largest."
-    parts.append(Paragraph(text))
-    if len(shown) > 1 or not curves:  # else it would be the curve again
-        parts.append(Plot("The effects", lambda width: plots.plot_effects(findings, width)))
-    parts.append(_changes(shown, "parameter"))
-    if not interactions.empty:
-        text = (
-            "An interaction is what two changes gain together, beyond the sum of what each gains."
-        )
-        if len(interactions) > MOST_INTERACTIONS:
-            text += (
-                f" These are the strongest {MOST_INTERACTIONS} of {len(interactions):,}, "
-                "so chance may flatter them."
-            )
-        parts += [Paragraph(text), _changes(interactions.head(MOST_INTERACTIONS), "interaction")]
-    return parts
-
-
-def _curve(findings: Findings, sweep: Sweep, name: str) -> Plot:
-    return Plot(f"Win rate by {name}", lambda width: plots.plot_sweep(findings, sweep, name, width))
-
-
-def _changes(table: pd.DataFrame, what: str) -> Listing:
-    digits = percent_decimals(table["high"] - table["low"])
-    effect, low, high = (
-        [f"{100 * value:+z.{digits}f}" for value in table[name]]
-        for name in ("effect", "low", "high")
-    )
-    cells = {
-        what: [one_line(label) for label in labels(table)],
-        "effect": effect,
-        "95% interval": [" to ".join(ends) for ends in zip(low, high, strict=True)],
-        "comparisons": [f"{count:,}" for count in table["comparisons"]],
-    }
-    return Listing(pd.DataFrame(cells), (what,))
 
 
 def _breakdown(findings: Findings) -> list[Part]:
@@ -152,12 +124,13 @@ def _games(findings: Findings) -> list[Part]:
     course = findings.course
     if course is None:
         return []
+    meaning = findings.manifest.terms.get("turns", "The game itself says what counts as a turn.")
     parts: list[Part] = [
-        Paragraph(f"The first seat won {rate_with_interval(*course.first_seat)}."),
+        *_seats(course),
         Paragraph(
-            f"The mean length was {course.mean_length:,.1f} turns, as this game counts them. The "
-            f"median was {course.length_at(0.5):,}, the shortest {course.length_at(0):,} and the "
-            f"longest {course.length_at(1):,}."
+            f"The mean length was {course.mean_length:,.1f} turns. The median was "
+            f"{course.length_at(0.5):,}, the shortest {course.length_at(0):,} and the "
+            f"longest {course.length_at(1):,}. {one_line(meaning)}"
         ),
     ]
     if findings.standings["faults"].any():
@@ -165,16 +138,35 @@ def _games(findings: Findings) -> list[Part]:
     return [
         *parts,
         Plot("The lengths of the games", lambda width: plots.plot_lengths(course, width)),
+        Fold("The lengths, as a table", partial(_lengths, course)),
     ]
 
 
-def fault_parts(findings: Findings) -> list[Part]:
-    """Each player's first fault."""
-    parts: list[Part] = []
-    for heading, details, game, *_ in first_faults(findings.faults, findings.standings):
-        parts.append(Paragraph(heading))
-        if game and findings.path is not None:
-            parts.append(Verbatim(replay_command("DIR", *game)))
-        if details.strip():
-            parts.append(Fold("Details", partial(Verbatim, details.strip())))
-    return parts or [Paragraph("No strategy faulted.")]
+def _seats(course: Course) -> list[Part]:
+    if (count := len(course.seats)) == FEWEST_SEATS:
+        return [Paragraph(f"The first seat won {rate_with_interval(*course.first_seat)}.")]
+    digits = percent_decimals(high - low for _, low, high in course.seats)
+    rows = [
+        (
+            f"seat {seat}",
+            f"{share:.{digits}%}",
+            f"{low:.{digits}%} to {high:.{digits}%}",
+            f"{100 * (share - 1 / count):+z.{digits}f}",
+        )
+        for seat, (share, low, high) in enumerate(course.seats, start=1)
+    ]
+    return [
+        Paragraph(
+            f"A seat's edge is its share of the wins less the fair {1 / count:.1%}, in points. "
+            "Every player takes every seat equally often."
+        ),
+        Listing(pd.DataFrame(rows, columns=["seat", "wins", "95% interval", "edge"]), ("seat",)),
+    ]
+
+
+def _lengths(course: Course) -> Listing:
+    cells = {
+        "share of games": [f"{share:.0%}" for share in SHARES_OF_LENGTHS],
+        "over within": [f"{course.length_at(share):,} turns" for share in SHARES_OF_LENGTHS],
+    }
+    return Listing(pd.DataFrame(cells), ("share of games",))

@@ -1,0 +1,72 @@
+// Searching the players' records. Without it they are all there, to be opened one by one.
+const list = document.getElementById("records"), found = document.getElementById("found");
+const player = document.getElementById("player"), opponent = document.getElementById("opponent");
+const records = [...list.children];
+const names = records.map(one => one.querySelector("strong").textContent);
+const most = Number(list.dataset.most), results = list.dataset.results.split("|");
+const FEW = 20, FIELDS = 5;
+
+const plain = text => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
+const matches = (name, input) => plain(input.value).split(/\s+/).every(one => plain(name).includes(one));
+
+// A very large field comes packed as 16-bit numbers: the opponent, three rates and the result.
+function unpack(record) {
+  const bytes = Uint8Array.from(atob(record.dataset.packed), one => one.charCodeAt(0));
+  const numbers = new DataView(bytes.buffer), body = record.querySelector("tbody");
+  const model = body.rows[0], digits = model.cells[1].textContent.match(/\.(\d+)/)[1].length;
+  const percent = units => `${(units / 10 ** digits).toFixed(digits)}%`;
+  body.replaceChildren();
+  for (let at = 0; at < bytes.length; at += 2 * FIELDS) {
+    const [name, rate, low, high, result] =
+      Array.from({ length: FIELDS }, (_, field) => numbers.getUint16(at + 2 * field, true));
+    const texts = [names[name], percent(rate), `${percent(low)} to ${percent(high)}`, results[result]];
+    const row = body.appendChild(model.cloneNode(true));
+    texts.forEach((text, cell) => { row.cells[cell].textContent = text; });
+  }
+  delete record.dataset.packed;
+  record.querySelector("p").remove();
+}
+
+function showRows(record) {
+  if (record.open && record.dataset.packed) unpack(record);
+  const rows = [...record.querySelector("tbody").rows];
+  for (const row of rows) row.hidden = !matches(row.cells[0].textContent, opponent);
+  return rows.filter(row => !row.hidden).length;
+}
+
+function search(wanted) {
+  const all = records.filter((_, at) => matches(names[at], player));
+  const exact = all.filter(one => plain(names[records.indexOf(one)]) === plain(player.value));
+  const shown = new Set([...exact, ...all].slice(0, all.length > most ? FEW : most));
+  const only = wanted ?? (all.length === 1 ? all : exact)[0];
+  if (only) { only.open = true; shown.add(only); }
+  let rows = 0;
+  for (const record of records) {
+    record.hidden = !shown.has(record);
+    if (!record.hidden) rows += showRows(record);
+  }
+  const count = one => one.toLocaleString("en");
+  if (!shown.size) found.textContent = "No player has such a name.";
+  else if (!rows && opponent.value) found.textContent = "No opponent has such a name.";
+  else if (shown.size === records.length) found.textContent = "";
+  else found.textContent = `Showing ${count(shown.size)} of ${count(records.length)} players.`
+    + (shown.size < all.length ? " Search by name for the others." : "");
+}
+
+function follow(address) {
+  const record = document.getElementById(address.slice(1))?.closest("#records > details");
+  if (!record) return false;
+  player.value = opponent.value = "";
+  search(record);
+  record.scrollIntoView();
+  record.querySelector("summary").focus({ preventScroll: true });
+  return true;
+}
+
+document.querySelector("search").hidden = false;
+for (const input of [player, opponent]) input.addEventListener("input", () => search());
+list.addEventListener("toggle", event => showRows(event.target), true);
+// After the browser's own jump, which cannot reach a hidden record, or one that it is at already.
+addEventListener("click", event => event.target.closest("th a") && setTimeout(() => follow(location.hash)));
+addEventListener("hashchange", () => follow(location.hash));
+if (!follow(location.hash)) search();
