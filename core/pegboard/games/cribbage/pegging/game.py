@@ -78,11 +78,16 @@ class PeggingGame:
         return found
 
     def learn(
-        self, role: int, regrets: list[Plan], average: Plan, weight: float, discount: float
-    ) -> float:
-        """Add to the regrets of `role`, and add the other's traffic to its `average`."""
-        own, opposing = regrets[role], regrets[1 - role]
-        return self._sweep(role, Aim.LEARN, own, opposing, (average, weight, discount))
+        self,
+        role: int,
+        regrets: Plan,
+        opposing: Plan,
+        discount: float,
+        average: Plan = NO_PLAN,
+        weight: float = 0,
+    ) -> None:
+        """Discount and add to the `regrets` of `role`. Add the other's traffic to `average`."""
+        self._sweep(role, Aim.LEARN, regrets, opposing, (average, weight, discount))
 
     def _ways(self, copies: Array) -> Array:
         """For each two keeps, in how many ways their eight cards can be drawn one by one."""

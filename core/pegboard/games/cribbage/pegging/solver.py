@@ -3,6 +3,8 @@
 The regrets are discounted as in Brown and Sandholm's DCFR, and never fall below zero, as in CFR+.
 """
 
+import zlib
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,27 +12,43 @@ import numpy as np
 from pegboard import PegboardError
 from pegboard.games.cribbage.pegging.files import save
 from pegboard.games.cribbage.pegging.game import PeggingGame
-from pegboard.games.cribbage.pegging.terms import ROLE_NAMES, ROLES, Arrays
+from pegboard.games.cribbage.pegging.terms import ROLE_NAMES, ROLES, Arrays, Plan
 from pegboard.games.cribbage.pegging.tree import blank_plan
 
 REGRET_POWER, AVERAGE_POWER = 1.5, 4
 
 
 class Solver:
-    """Its `plans` come nearer to an equilibrium of `game` with each `step`."""
+    """Its `plans` come nearer to an equilibrium of `game` with each `step`.
 
-    def __init__(self, game: PeggingGame) -> None:
+    Given a `model`, a plan for each role, each side takes the other to follow that with the chance
+    `trust`. The plans then lean towards punishing the model, as far as they safely can.
+    """
+
+    def __init__(self, game: PeggingGame, model: Sequence[Plan] = (), trust: float = 0) -> None:
         self.game, self.steps = game, 0
+        self._model = [game.traffic(role, plan) for role, plan in enumerate(model)]
+        for traffic in self._model:
+            traffic *= trust / (1 - trust)
         self.plans = [blank_plan(game.tree, role) for role in ROLES]
         self._regrets = [blank_plan(game.tree, role) for role in ROLES]
 
     def step(self) -> None:
         """Make one pass for each role."""
-        trust = self.steps**REGRET_POWER
+        discount = 1 - 1 / (self.steps**REGRET_POWER + 1)
         self.steps += 1
         weight = self.steps**AVERAGE_POWER
         for role in ROLES:
-            self.game.learn(role, self._regrets, self.plans[1 - role], weight, trust / (trust + 1))
+            own, other = self._regrets[role], 1 - role
+            if self._model:
+                traffic = self.game.traffic(other, self._regrets[other])
+                self.plans[other] += np.float32(weight) * traffic
+                traffic += self._model[other]
+                self.game.learn(role, own, traffic, discount)
+            else:
+                self.game.learn(
+                    role, own, self._regrets[other], discount, self.plans[other], weight
+                )
 
     def save(self, path: Path) -> None:
         """Write all that `resume` needs."""
@@ -57,6 +75,7 @@ class Solver:
     def _problem(self) -> Arrays:
         game = self.game
         return {
+            "model": np.array([zlib.crc32(traffic.data) for traffic in self._model]),
             "keeps": game.keeps.astype(np.float32),
             "deck": game.tree.deck,
             "worth": np.array(game.worth),
