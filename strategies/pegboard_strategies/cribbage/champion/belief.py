@@ -8,7 +8,7 @@ from pegboard_strategies.cribbage.champion.habits import chance_of_move
 from pegboard_strategies.cribbage.champion.hands import EMPTY, FIRST, FIRST_KEEP, ways_to_hold
 from pegboard_strategies.cribbage.champion.tables import FINISH, OPENING
 from pegboard_strategies.cribbage.champion.terms import PASS
-from pegboard_strategies.cribbage.common.rank_sets import KEEPS, one_of
+from pegboard_strategies.cribbage.common.rank_sets import KEEPS, copies, one_of
 from pegboard_strategies.cribbage.common.terms import SUITS, Codes, Floats, Record, Records, wide
 from pegboard_strategies.cribbage.common.unseen import stock_of, stock_of_suit, unseen_in
 
@@ -59,6 +59,8 @@ def explain(tables: Record, trail: Record, hand: int, style: Record) -> tuple[fl
         move = trail.moves[place]
         if move != PASS:
             hand = wide(tables.hands[hand].plus[move])
+            # The card seen is one in particular, and any of its rank might have been played.
+            chance /= copies(wide(tables.hands[hand].slots), move)
         chance *= chance_of_move(tables, trail.situations[place], hand, move, style)
     return chance, hand
 
