@@ -23,11 +23,12 @@ if TYPE_CHECKING:
     from pegboard.gamekit.heat import Heat
     from pegboard.gamekit.outcome import Outcome
     from pegboard.gamekit.player import Player
+    from pegboard.gamekit.probe import NotTabulated
     from pegboard.gamekit.table import Table
 
     BySeat = Mapping[str, Sequence[NDArray[Any]]]
 
-PLAIN_LANES, BATCH_LANES = 1_024, 2_048
+PLAIN_LANES, BATCH_LANES, TABULATED_LANES = 1_024, 2_048, 32_768
 
 
 @dataclasses.dataclass(frozen=True)
@@ -51,6 +52,24 @@ class Prepared:
     """Whether a function's answers are kept, by the `repr` of the view."""
     failures: Mapping[float, Fault] = dataclasses.field(default_factory=dict)
     """What a `Probe`'s codes in the table stand for."""
+
+    @classmethod
+    def tabulated(
+        cls,
+        table: Any,
+        digest: str | None,
+        failures: Mapping[float, Fault],
+        note: str | None = None,
+    ) -> Prepared:
+        """A function whose moves are in `table`, with the `failures` that its probe found."""
+        unseen = {code: dataclasses.replace(one, view="") for code, one in failures.items()}
+        return cls(table, "tabulated", digest, note, TABULATED_LANES, False, failures=unseen)
+
+    @classmethod
+    def untabulated(cls, reason: NotTabulated, advice: str = "") -> Prepared:
+        """A function that must be asked, which the run then explains."""
+        note = f"is asked move by move, because {reason}.{advice}"
+        return cls(note=note, lanes=BATCH_LANES, stateful=False, remembered=reason.slow)
 
 
 @dataclasses.dataclass(frozen=True)

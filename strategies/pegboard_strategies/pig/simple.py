@@ -13,7 +13,10 @@ def hold_at(view: pig.View, n: int = 20) -> bool:
 @pegboard.strategy("pig")
 def expectation(view: pig.View) -> bool:
     """Roll while the next roll's expected gain is at least its expected loss."""
-    return view.turn_total <= sum(view.rules.safe_faces)
+    rules = view.rules
+    gain = sum(points * ways for points, ways in enumerate(rules.ways))
+    loss = view.turn_total * (len(rules.throws) - sum(rules.ways))
+    return loss + (view.score if rules.dice > 1 else 0) <= gain
 
 
 @pegboard.strategy("pig", name="roll_times")

@@ -12,11 +12,12 @@ from pegboard import PegboardError
 from pegboard.commandkit import player_options, recorded_rules, using_plugins
 
 RULE_OPTIONS = {
-    "variant": (str, "pig, up-to-101 or evil-three.  [default: pig]"),
+    "variant": (str, "pig, up-to-101, evil-three or two-dice.  [default: pig]"),
     "goal": (int, "The score that wins."),
     "rounds": (int, "Play this many turns each, in place of a goal."),
     "bust": (int, "The face that loses the turn's total."),
     "sides": (int, "The sides of the die."),
+    "seats": (int, "How many play. More than two are solved only for advice in one round."),
 }
 CHANCES = dict.fromkeys(("moving_first", "moving_second", "win_rate"), ".6f")
 LINE = 80
@@ -81,6 +82,7 @@ def exact(first: str, second: str | None, rules: dict[str, Any], plugins: Plugin
 @click.option("--against", metavar="PLAYER", help="The opponent.  [default: optimal play]")
 @click.option("--turns-left", type=int, metavar="N", help="By rounds: yours, this one included.")
 @click.option("--opponent-turns-left", type=int, metavar="N", help="By rounds: the opponent's.")
+@click.option("--seats-after", type=int, metavar="N", help="By rounds: those yet to take a turn.")
 @with_rules
 def advise(against: str | None, rules: dict[str, Any], plugins: Plugins, **position: Any) -> None:
     """Whether to roll or hold, with the chance of winning after each."""

@@ -8,10 +8,8 @@ from typing import Any, ClassVar
 
 from pegboard import Game, Player
 from pegboard.gamekit import Event, Heat, NotTabulated, Outcome, Prepared, build_game
-from pegboard.games.pig.rules import VARIANTS, Rules, overridden, variant_name
+from pegboard.games.pig.rules import VARIANTS, Rules, overridden, stand_in, variant_name
 
-TABULATED_LANES = 32_768
-FUNCTION_LANES = 2_048
 RETURN_A_CHANCE = " Returning a chance of rolling, such as 0.3, is far faster."
 
 TEMPLATE = '''\
@@ -55,6 +53,7 @@ class Pig(Game):
     bust: int | None = None
     sides: int | None = None
     rounds: int | None = None
+    seats: int = 2
 
     def __post_init__(self) -> None:
         _ = self.rules  # refuses bad ones
@@ -63,15 +62,23 @@ class Pig(Game):
     def rules(self) -> Rules:
         """The variant's rules, with the other fields in their place."""
         variant = VARIANTS[variant_name(self.variant)]
-        return overridden(variant, **{name: getattr(self, name) for name in Rules._fields})
+        return overridden(
+            variant, **{name: getattr(self, name) for name in (*Rules._fields, "seats")}
+        )
+
+    @property
+    def opponent(self) -> str:  # type: ignore[override]
+        """The strongest that can play under these rules."""
+        return "optimal" if self.seats == Rules.seats else stand_in(self.rules)
 
     def settings(self) -> dict[str, Any]:
         in_force = {name: rule for name, rule in self.rules._asdict().items() if rule is not None}
+        in_force.pop("dice", None)  # the variant says
         return {"variant": variant_name(self.variant), **in_force}
 
     def changed(self, **rules: Any) -> "Pig":
-        """This game under other rules. A variant replaces all that were in force."""
-        kept = {} if "variant" in rules else self.settings()
+        """This game under other rules. A variant replaces all but the seats."""
+        kept = {"seats": self.seats} if "variant" in rules else self.settings()
         if rules.keys() & {"goal", "rounds"}:
             kept = {name: rule for name, rule in kept.items() if name not in ("goal", "rounds")}
         return build_game(Pig, kept | rules)
@@ -84,27 +91,14 @@ class Pig(Game):
         try:
             found = tabulate(player, self.rules)
         except NotTabulated as reason:
-            slowly = f"is asked move by move, because {reason}.{RETURN_A_CHANCE * reason.by_chance}"
-            return Prepared(
-                note=slowly, lanes=FUNCTION_LANES, stateful=False, remembered=reason.slow
-            )
+            return Prepared.untabulated(reason, RETURN_A_CHANCE * reason.by_chance)
         note = None
         if found.cut_short:
             most = FOR_PLAY.positions
             note = f"is partly asked move by move, because a table stops at {most:,} positions."
             if found.reads_scores:
                 note += " Reading view.lead in place of both scores makes a smaller one."
-        return Prepared(
-            found.table,
-            "tabulated",
-            found.digest,
-            note,
-            TABULATED_LANES,
-            stateful=False,
-            failures={
-                code: dataclasses.replace(one, view="") for code, one in found.failures.items()
-            },
-        )
+        return Prepared.tabulated(found.table, found.digest, found.failures, note)
 
     def play_heat(self, heat: Heat) -> Outcome:
         from pegboard.games.pig.play.heat import play_heat
@@ -116,7 +110,9 @@ class Pig(Game):
         for number, group in itertools.groupby(events, key=lambda event: event.round):
             turn = list(group)
             last = turn[-1]
-            faces = " ".join(event.detail for event in turn if event.event != "hold")
-            ending = {"hold": f", banks {last.points}", "bust": ", bust"}.get(last.event, "")
-            scores = f"{last.score_1:3}-{last.score_2:<3}"
+            faces = " ".join(event.detail.replace(" ", "+") for event in turn if event.detail)
+            endings = {"hold": f", banks {last.points}", "bust": ", bust", "forfeit": ", forfeits"}
+            ending = endings.get(last.event, "") + f", loses {-last.points}" * (last.points < 0)
+            scores = "-".join(map(str, last.scores[1:]))
+            scores = f"{last.score_1:3}-{scores:<{4 * len(names) - 5}}"
             yield f"{number:3}  {names[last.seat - 1]:{width}}  {scores}  rolls {faces}{ending}"

@@ -9,7 +9,7 @@ from pegboard.gamekit import Sitting, build_game
 from pegboard.games.pig.game import Pig
 from pegboard.games.pig.play.history import Turn
 from pegboard.games.pig.rules import Rules
-from pegboard.games.pig.views import Positions, Rolls, View
+from pegboard.games.pig.views import Positions, Rolls, View, row_length
 
 # Solutions are kept for each Rules object, so views under equal rules should share one.
 _shared = functools.lru_cache(maxsize=64)(Rules)
@@ -22,6 +22,8 @@ def roll_view(
     *,
     turns_left: int | None = None,
     opponent_turns_left: int | None = None,
+    opponent_scores: Sequence[int] = (),
+    seats_after: int | None = None,
     history: Sequence[Turn] = (),
     seed: int = 0,
     **rules: Any,
@@ -30,16 +32,20 @@ def roll_view(
 
     In play by rounds `turns_left` is needed unless there is one round, and the player is taken
     to be in the first seat unless the scores or `opponent_turns_left` say otherwise.
+    `opponent_scores` sets the number of seats and `opponent_score`.
     """
-    in_force = _shared(*build_game(Pig, rules).rules)
+    seated = {"seats": len(opponent_scores) + 1} if opponent_scores else {}
+    in_force = _shared(**build_game(Pig, rules | seated).rules._asdict())
+    others = opponent_scores or (opponent_score, *[0] * (in_force.seats - 2))
+    opponent_score = max(others) if min(others) >= 0 else min(others)
     points = {"score": score, "opponent_score": opponent_score, "turn_total": turn_total}
     for name, value in points.items():
         if value < 0:
             raise PegboardError(f"{name} is {value}, but cannot be negative.")
     turn = 0
     if in_force.rounds:
-        turn = _turn(in_force.rounds, turns_left, opponent_turns_left, score, opponent_score)
-    elif (turns_left, opponent_turns_left) != (None, None):
+        turn = _turn(in_force, turns_left, opponent_turns_left, seats_after, score, opponent_score)
+    elif (turns_left, opponent_turns_left, seats_after) != (None, None, None):
         raise PegboardError("turns are counted down only in play by rounds. Set the rule rounds.")
     elif in_force.goal and max(score + turn_total, opponent_score) >= in_force.goal:
         raise PegboardError(
@@ -48,23 +54,33 @@ def roll_view(
         )
     sitting = Sitting(seed)
     sitting.notes = tuple(history)
-    columns = [[one] for one in (0, turn, score, opponent_score, turn_total, 0)]
-    return next(Positions(Rolls("roll", (), (), in_force), columns, [sitting]).views(View))
+    columns = [[one] for one in (0, turn, score, opponent_score, turn_total, 0, *others)]
+    return next(
+        Positions(
+            Rolls("roll", (), (), in_force), columns[: row_length(in_force)], [sitting]
+        ).views(View)
+    )
 
 
-def _turn(rounds: int, mine: int | None, theirs: int | None, score: int, opponent: int) -> int:
+def _turn(
+    rules: Rules, mine: int | None, theirs: int | None, after: int | None, score: int, opponent: int
+) -> int:
     """The number of turns that have been taken."""
+    rounds, others = rules.rounds or 0, rules.seats - 1
     if mine is None and rounds == 1:
         mine = 1
     if mine is None or not 1 <= mine <= rounds:
         raise PegboardError(f"give the turns left, this one included: from 1 to {rounds}.")
-    if theirs is None:
-        theirs = mine - 1 if mine == rounds and opponent else mine
-    if theirs not in (mine, mine - 1):
+    if theirs not in (None, mine, mine - 1):
         raise PegboardError(
             f"the opponent has {mine} or {mine - 1} turns left when the player has {mine}, "
             f"not {theirs}."
         )
-    if (score and mine == rounds) or (opponent and theirs == rounds):
+    if after is None:
+        is_last = theirs == mine - 1 or (theirs is None and mine == rounds and opponent)
+        after = 0 if is_last else others
+    if not 0 <= after <= others:
+        raise PegboardError(f"the seats after this one are from 0 to {others}, not {after}.")
+    if mine == rounds and (score or (opponent and after == others)):
         raise PegboardError("a player who has yet to finish a turn has a score of 0.")
-    return 2 * rounds - mine - theirs
+    return (rounds - mine) * rules.seats + others - after

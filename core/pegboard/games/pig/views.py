@@ -11,13 +11,14 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from pegboard.gamekit import IllegalMove, Questions, Sitting
+from pegboard.gamekit import IllegalMove, Questions, Sitting, as_json
 from pegboard.games.pig.play.history import History, Turn
 from pegboard.games.pig.rules import Rules
 
 ROW_LENGTH = 6
 LANE, TURN, SCORE, OPPONENT_SCORE, TURN_TOTAL, LOGGED = range(ROW_LENGTH)
-"""The places in a row, which describes a game that waits for an answer."""
+"""The places in a row, which describes a game that waits for an answer. With more than two seats,
+the other scores follow."""
 FIELDS = (
     "score",
     "opponent_score",
@@ -26,8 +27,15 @@ FIELDS = (
     "goal",
     "turns_left",
     "opponent_turns_left",
+    "seats_after",
+    "opponent_scores",
 )
 WORDS = {"roll": 1.0, "hold": 0.0}
+
+
+def row_length(rules: Rules) -> int:
+    """How many numbers describe a position."""
+    return ROW_LENGTH + (rules.seats - 1) * (rules.seats > Rules.seats)
 
 
 @dataclass
@@ -36,7 +44,7 @@ class Rolls(Questions):
 
     rules: Rules
     log: NDArray[np.uint8] | None = None
-    """For a class, each game's faces and holds so far. It holds nothing of the dice to come."""
+    """For a class, each game's rolls and holds so far. It holds nothing of the dice to come."""
     seat: int = 0
 
     no_move = -1.0
@@ -51,19 +59,35 @@ class Rolls(Questions):
 
     def as_json(self, keys: NDArray[np.uint64], won: Sequence[bool | None] | None = None) -> str:
         """The same as from `to_dict`, but several times as fast."""
-        _, turn, score, opponent, total, _ = self.rows.T
-        varying = {"score": score, "opponent_score": opponent, "lead": score - opponent}
-        varying |= {"turn_total": total, "seed": (keys >> Sitting.DROPPED_BITS).astype(np.int64)}
-        if rounds := self.rules.rounds:
-            varying["turns_left"] = rounds - turn // 2
-            varying["opponent_turns_left"] = rounds - (turn + 1) // 2
-        fixed = _known({"goal": self.rules.goal, "rules": _known(self.rules._asdict())})
-        form = json.dumps(dict.fromkeys(varying, "%d") | fixed, separators=(",", ":"))
-        form = form.replace('"%d"', "%d")
+        varying = self._varying(keys)
+        slots = {name: np.full(one.shape[1:], "%d").tolist() for name, one in varying.items()}
+        form = json.dumps(slots | self._fixed(), separators=(",", ":")).replace('"%d"', "%d")
         endings = {one: f'{form[:-1]},"won":{json.dumps(one)}}}' for one in set(won or ())}
         forms = [form] * len(keys) if won is None else [endings[one] for one in won]
         numbers = np.column_stack(list(varying.values())).ravel().tolist()
         return f"[{','.join(forms)}]" % tuple(numbers)
+
+    def as_columns(self, keys: NDArray[np.uint64], moves: NDArray[Any]) -> tuple[Any, Any]:
+        """The same as by `to_dict`, with no view made."""
+        varying = self._varying(keys).items()
+        columns = {name: one.tolist() if one.ndim > 1 else one for name, one in varying}
+        fixed = {name: [one] * len(keys) for name, one in self._fixed().items()}
+        return columns | fixed, np.asarray(moves, float)
+
+    def _varying(self, keys: NDArray[np.uint64]) -> dict[str, NDArray[np.int64]]:
+        turn, score, opponent, total = self.rows.T[TURN:LOGGED]
+        varying = {"score": score, "opponent_score": opponent, "turn_total": total}
+        varying |= {"lead": score - opponent}
+        if rounds := self.rules.rounds:
+            varying["turns_left"] = rounds - turn // self.rules.seats
+            varying["opponent_turns_left"] = rounds - (turn + 1) // self.rules.seats
+            varying["seats_after"] = (-1 - turn) % self.rules.seats
+        others = self.rows[:, ROW_LENGTH:]
+        varying["opponent_scores"] = others if others.shape[1] else opponent[:, None]
+        return varying | {"seed": (keys >> Sitting.DROPPED_BITS).astype(np.int64)}
+
+    def _fixed(self) -> dict[str, Any]:
+        return _known({"goal": self.rules.goal, "rules": _known(self.rules._asdict())})
 
     def __getstate__(self) -> dict[str, Any]:
         """Only the part of the log that these lanes have written travels."""
@@ -101,7 +125,15 @@ class Positions:
         won: Sequence[bool | None] = (),
     ) -> None:
         self.rolls, self.rules, self.won, self._sittings = rolls, rolls.rules, won, sittings
-        self.lanes, self.turns, self.scores, self.opponents, self.totals, self.logged = columns
+        (
+            self.lanes,
+            self.turns,
+            self.scores,
+            self.opponents,
+            self.totals,
+            self.logged,
+            *self.others,
+        ) = columns
 
     @functools.cached_property
     def sittings(self) -> list[Sitting]:
@@ -134,8 +166,13 @@ class View:
 
     @property
     def opponent_score(self) -> int:
-        """The points that the opponent has banked."""
+        """The points that the opponent has banked; with more seats, the highest other score."""
         return self._in.opponents[self._place]
+
+    @property
+    def opponent_scores(self) -> tuple[int, ...]:
+        """Those of all the others, in the order in which they play next."""
+        return tuple(column[self._place] for column in self._in.others) or (self.opponent_score,)
 
     @property
     def lead(self) -> int:
@@ -160,14 +197,20 @@ class View:
     @property
     def turns_left(self) -> int | None:
         """In play by rounds, the player's turns, this one included; else None."""
-        rounds = self._in.rules.rounds
-        return None if rounds is None else rounds - self._in.turns[self._place] // 2
+        rules, turn = self._in.rules, self._in.turns[self._place]
+        return rules.rounds and rules.rounds - turn // rules.seats
 
     @property
     def opponent_turns_left(self) -> int | None:
-        """In play by rounds, the turns that the opponent has yet to take; else None."""
-        rounds = self._in.rules.rounds
-        return None if rounds is None else rounds - (self._in.turns[self._place] + 1) // 2
+        """In play by rounds, the most turns that an opponent has yet to take; else None."""
+        rules, turn = self._in.rules, self._in.turns[self._place]
+        return rules.rounds and rules.rounds - (turn + 1) // rules.seats
+
+    @property
+    def seats_after(self) -> int | None:
+        """In play by rounds, how many seats have yet to take this round's turn; else None."""
+        rules, turn = self._in.rules, self._in.turns[self._place]
+        return rules.rounds and (-1 - turn) % rules.seats
 
     @property
     def rng(self) -> np.random.Generator:
@@ -176,7 +219,7 @@ class View:
 
     @property
     def history(self) -> tuple[Turn, ...]:
-        """Both seats' turns so far, ending with the one in progress. Only a class gets it."""
+        """Every seat's turns so far, ending with the one in progress. Only a class gets it."""
         sitting, rolls, place = self._sitting, self._in.rolls, self._place
         if type(sitting.notes) is tuple:  # as given to `roll_view`
             return sitting.notes
@@ -184,7 +227,7 @@ class View:
             raise AttributeError(
                 "a function's view has no history. Write a class with a method roll(self, view)."
             )
-        history: History = sitting.notes or History(rolls.seat, rolls.rules.bust)
+        history: History = sitting.notes or History(rolls.seat, rolls.rules)
         sitting.notes = history
         return history.turns(rolls.log[self._in.lanes[place]], self._in.logged[place])
 
@@ -192,11 +235,16 @@ class View:
         """The view as JSON holds it, less `history`, with the game's `seed` in place of `rng`."""
         fields = _known({name: getattr(self, name) for name in FIELDS})
         shown = {name: getattr(self, name) for name in self._shown()}
-        return fields | shown | {"rules": _known(self.rules._asdict()), "seed": self._sitting.seed}
+        return as_json(fields | shown) | {  # type: ignore[no-any-return]
+            "rules": _known(self.rules._asdict()),
+            "seed": self._sitting.seed,
+        }
 
     def _shown(self) -> tuple[str, ...]:
         ending = ("goal",) if self.goal else ("turns_left", "opponent_turns_left")
-        return ("score", "opponent_score", "turn_total", *ending)
+        many = self.rules.seats > Rules.seats
+        after = ("seats_after",) * (many and not self.goal)
+        return ("score", f"opponent_score{'s' * many}", "turn_total", *ending, *after)
 
     def __repr__(self) -> str:
         return f"View({', '.join(f'{name}={getattr(self, name)}' for name in self._shown())})"
@@ -209,8 +257,8 @@ class FinalView(View):
 
     @property
     def won(self) -> bool | None:
-        """Whether the player won; None for a draw."""
+        """Whether the player won; None for a draw or a shared win."""
         return self._in.won[self._place]
 
     def _shown(self) -> tuple[str, ...]:
-        return ("score", "opponent_score", "won")
+        return (*super()._shown()[:2], "won")

@@ -14,6 +14,7 @@ from pegboard.games.pig.tabulate.survey import Tabulation
 
 LONG_GAME = MOST_TURNS / 20
 """A mean number of turns at which the limit on turns could begin to show."""
+ROUGHLY = 0.01
 
 
 def exact(first: object, second: object, *, plugins: Iterable[object] = (), **rules: Any) -> float:
@@ -47,7 +48,8 @@ def table_of(spec: object, rules: Rules) -> Tabulation:
 def chances_by_seat(rules: Rules, one: Tabulation, other: Tabulation) -> tuple[float, float]:
     """The chance that `one` wins moving first, and moving second."""
     contest = solved(rules, one, other)
-    if rules.goal and (turns := count_visits(contest, *layout(rules)).counts.sum()) > LONG_GAME:
+    turns = count_visits(contest, *layout(rules), ROUGHLY).counts.sum() if rules.goal else 0
+    if turns > LONG_GAME:
         note(
             f"Warning: these players take {turns:,.0f} turns a game on average. Exact chances are "
             f"for a game played out, but a simulated one is drawn after {MOST_TURNS:,} turns."

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 import pegboard
 from pegboard import InvalidCombination, PegboardError
 from pegboard.games.pig.exact.contest import opening_chances, solved, tabulated
-from pegboard.games.pig.exact.solver import Contest, steps_for, turn_length, weigh_turn
-from pegboard.games.pig.rules import Rules, checked
+from pegboard.games.pig.exact.one_round import OneRound
+from pegboard.games.pig.exact.solver import TIE, Contest, steps_for, turn_length, weigh_turn
+from pegboard.games.pig.rules import Rules, checked, stand_in
 from pegboard.games.pig.tabulate.table import ROLL
 from pegboard.games.pig.views import View
 
@@ -62,6 +63,28 @@ class Solution:
         return steps[: turn_length(self._contest, 0, turn, score, opponent)]
 
 
+class _AtATable(Solution):
+    """The same for one round and more than two seats. Its chances are shares of the win."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._round = OneRound(rules)
+        self.first, self.second = self._round.opening()
+        self._chances = functools.lru_cache(TURNS_KEPT)(self._round.chances)
+
+    def rolls(self, view: View) -> bool:
+        if view.turn_total < view.opponent_score or view.turn_total >= self._round.size:
+            return view.turn_total <= view.opponent_score
+        rolled, held = self.chances(view)
+        return rolled >= held * (1 + TIE)
+
+    def chances(self, view: View) -> tuple[float, float]:
+        after, best, total = view.seats_after or 0, view.opponent_score, view.turn_total
+        if max(best, total) >= self._round.size:
+            raise PegboardError(f"the solution ends at a score of {self._round.size - 1}.")
+        rolled, held = self._chances(after, best, view.opponent_scores[after:].count(best), total)
+        return float(rolled), float(held)
+
+
 _responses: dict[tuple[int, object], tuple[Solution, Rules, object]] = {}
 """By the identity of the rules and the target, which are kept so that it is not used again.
 
@@ -88,7 +111,14 @@ def solve(rules: Rules, against: object = None) -> Solution:
 @functools.lru_cache(SOLUTIONS_KEPT)
 def _optimal(rules: Rules) -> Solution:
     with pegboard.preparing():
-        return Solution(solved(checked(rules), None, None), rules.rounds)
+        if checked(rules).seats == Rules.seats:
+            return Solution(solved(rules, None, None), rules.rounds)
+        if rules.rounds == 1:
+            return _AtATable(rules)
+    raise InvalidCombination(
+        f"optimal play at {rules.seats} seats is solved only where each has one turn, as in "
+        f"evil-three. Use {stand_in(rules)} instead."
+    )
 
 
 def _respond(rules: Rules, against: object) -> Solution:

@@ -24,7 +24,8 @@ from pegboard.games.pig.tabulate.table import (
 
 STEP = np.dtype([(name, np.float64) for name in ("won", "safe", "move", "rolled", "held")])
 """A turn total's part in a turn. From there the side avoids a bust with chance `safe`, and
-avoids it and wins with chance `won`. `rolled` and `held` are the values of the two moves."""
+avoids it and wins with chance `won`. `rolled` and `held` are the values of the two moves.
+A bust that loses a banked score leads to other scores, and so counts as safe."""
 TIE = 1e-13
 MOST_IMPROVEMENTS = 100
 """A few are enough; more can only be rounding that tips a tie back and forth."""
@@ -42,11 +43,15 @@ class Contest(NamedTuple):
     by_lead: bool
     highest: int
     """The goal, or else a score that is as good as out of reach."""
+    ways: NDArray[np.float64]
+    """As in the rules."""
+    wipes: int
+    """How many throws lose the banked score."""
 
 
 def steps_for(contest: Contest) -> NDArray[Any]:
     """Room for `weigh_turn` to work in."""
-    return np.zeros(contest.highest + 2 * contest.rules.sides, STEP)
+    return np.zeros(contest.highest + 2 * len(contest.ways), STEP)
 
 
 @kernel(_nrt=False)
@@ -76,21 +81,22 @@ def weigh_turn(
     contest: Contest, side: int, turn: int, score: int, opponent: int, steps: NDArray[Any]
 ) -> tuple[float, float]:
     """Fill `steps` from the highest turn total down, and return the turn's `won` and `safe`."""
-    rules, table = contest.rules, contest.tables[side]
+    throws, ways, table = contest.rules.throws, contest.ways, contest.tables[side]
     row = row_of(table, turn, score, opponent)
     length = turn_length(contest, side, turn, score, opponent)
     busted = value_of_holding(contest, side, turn, score, opponent, 0)
-    for total in range(length, length + rules.sides):
+    wipes = contest.wipes if score else 0  # with nothing banked, it is a bust like another
+    wiped = wipes * value_of_holding(contest, side, turn, 0, opponent, 0) if wipes else 0.0
+    for total in range(length, length + len(ways) - 1):
         step = steps[total]
         step.won = value_of_holding(contest, side, turn, score, opponent, total)
         step.safe, step.move = 1.0, HOLD
     for total in range(length - 1, -1, -1):
-        won = safe = 0.0
-        for face in range(rules.sides, 0, -1):
-            if face != rules.bust:
-                won += steps[total + face].won
-                safe += steps[total + face].safe
-        won, safe = won / rules.sides, safe / rules.sides
+        won, safe = wiped, float(wipes)
+        for gain in range(len(ways) - 1, 0, -1):
+            won += ways[gain] * steps[total + gain].won
+            safe += ways[gain] * steps[total + gain].safe
+        won, safe = won / throws, safe / throws
         step = steps[total]
         step.rolled = won + (1.0 - safe) * busted
         step.held = value_of_holding(contest, side, turn, score, opponent, total)
@@ -143,7 +149,7 @@ def _solve_scores(contest: Contest, score: int, other: int, steps: NDArray[Any])
 
 @kernel(_nrt=False)
 def solve_to_goal(contest: Contest, steps: NDArray[Any]) -> None:
-    """Fill `contest.values`, from the highest scores down."""
+    """Fill `contest.values`, from the highest scores down. A wipe takes its value as it stands."""
     for score in range(contest.rules.goal - 1, -1, -1):
         for other in range(contest.rules.goal - 1, -1, -1):
             _solve_scores(contest, score, other, steps)

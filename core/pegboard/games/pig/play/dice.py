@@ -1,8 +1,8 @@
-"""A turn's dice, drawn a handful at a time so that the engine need not roll them one by one.
+"""A turn's rolls, drawn a handful at a time so that the engine need not make them one by one.
 
-Handful number n has the digits of n in base `sides` as its faces, lowest digit first and each
-plus one. It is stored as a set of bits: bit t is set if its running total is t at some point
-before a bust, and bit 0 if there is a bust.
+The digits of a handful's number, lowest first, are places in `Rules.throws`. It is stored as a set
+of bits: bit t is set if its running total is t at some point before a bust, bit 0 if there is a
+bust, and the top bit if that loses the banked score too.
 """
 
 import functools
@@ -10,27 +10,33 @@ import functools
 import numpy as np
 from numpy.typing import NDArray
 
-BUSTS = np.uint64(1)
+from pegboard.games.pig.rules import Rules
+
+BUSTS, WIPES = np.uint64(1), np.uint64(1 << 63)
+TOTALS = ~(BUSTS | WIPES)
 HIGHEST_TOTAL = 62
 MOST_HANDFULS = 2**16
-"""Few enough to stay in the processor's cache. That makes six ordinary dice a handful."""
+"""Few enough to stay in the processor's cache. That makes six rolls of one ordinary die."""
 
 
-def handful_size(sides: int) -> int:
-    """How many dice are drawn at once."""
-    return max(n for n in range(1, HIGHEST_TOTAL // sides + 1) if sides**n <= MOST_HANDFULS)
+def handful_size(rules: Rules) -> int:
+    """How many rolls are drawn at once."""
+    fitting = range(1, HIGHEST_TOTAL // (rules.dice * rules.sides) + 1)
+    return max(n for n in fitting if len(rules.throws) ** n <= MOST_HANDFULS)
 
 
 @functools.lru_cache(maxsize=8)
-def handfuls(sides: int, bust: int) -> NDArray[np.uint64]:
+def handfuls(rules: Rules) -> NDArray[np.uint64]:
     """Every handful, all equally likely."""
-    size = handful_size(sides)
-    numbers = np.arange(sides**size, dtype=np.uint64)
-    bits, total = np.zeros_like(numbers), np.zeros_like(numbers)
+    faces, size = np.array(rules.throws, np.uint64), handful_size(rules)
+    points, busts = faces.sum(axis=1), (faces == rules.bust).sum(axis=1)
+    numbers = np.arange(len(faces) ** size)
+    bits, total = np.zeros((2, len(numbers)), np.uint64)
     safe = np.ones(len(numbers), bool)
     for position in range(size):
-        face = numbers // sides**position % sides + 1
-        total += face
-        safe &= face != bust
+        throw = numbers // len(faces) ** position % len(faces)
+        bits |= WIPES * (safe & (busts[throw] > 1))
+        total += points[throw]
+        safe &= busts[throw] == 0
         bits |= np.uint64(1) << total * safe
-    return bits
+    return np.array(bits)

@@ -1,5 +1,6 @@
 """The one place where Pig is played: kernels that advance games until a player must be asked."""
 
+import functools
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,8 +10,8 @@ from numpy.typing import NDArray
 from pegboard import kernel
 from pegboard.chance import below, derive, uniform
 from pegboard.gamekit import DRAW
-from pegboard.games.pig.play.dice import BUSTS
-from pegboard.games.pig.play.history import HELD
+from pegboard.games.pig.play.dice import BUSTS, TOTALS, WIPES
+from pegboard.games.pig.play.history import HELD, LEFT
 from pegboard.games.pig.tabulate.table import (
     ASK,
     HOLD,
@@ -21,29 +22,43 @@ from pegboard.games.pig.tabulate.table import (
     at_total,
     row_of,
 )
-from pegboard.games.pig.views import LANE, LOGGED, OPPONENT_SCORE, SCORE, TURN, TURN_TOTAL
+from pegboard.games.pig.views import (
+    LANE,
+    LOGGED,
+    OPPONENT_SCORE,
+    ROW_LENGTH,
+    SCORE,
+    TURN,
+    TURN_TOTAL,
+)
 
-GAME = np.dtype(
-    [
+KEYS_PER_TURN = 2**32
+ALL_BITS = np.uint64(2**64 - 1)
+TOP_BIT = 63
+TWO = 2
+"""The engine is compiled for each number of seats, so a test for this one costs nothing."""
+
+
+@functools.cache
+def game_record(seats: int) -> np.dtype[Any]:
+    """The state of one game."""
+    fields = [
         ("luck", np.uint64),
-        ("seat_keys", np.uint64, 2),
-        ("scores", np.int64, 2),
-        ("turn", np.int64),  # counts from 0, so the seat to move is its parity
+        ("seat_keys", np.uint64, seats),
+        ("scores", np.int64, seats),
+        ("turn", np.int64),  # counts from 0, round and round the table
         ("total", np.int64),
         ("drawn", np.int64),  # the handfuls of dice used up this turn
         ("base", np.int64),  # the turn total that they came to
         ("logged", np.int32),
         ("winner", np.int8),
-    ],
-    align=True,
-)
-KEYS_PER_TURN = 2**32
-ALL_BITS = np.uint64(2**64 - 1)
-TOP_BIT = 63
+        ("out", np.uint8),  # a bit for each seat that has forfeited
+    ]
+    return np.dtype(fields, align=True)
 
 
 class Position(NamedTuple):
-    """A game as the seat to move has it. The fields are those of GAME."""
+    """A game as the seat to move has it. `opponent` is the highest other score."""
 
     turn: int
     score: int
@@ -57,6 +72,11 @@ class Position(NamedTuple):
 def _turn_key(key: np.uint64, turn: int, index: int) -> np.uint64:
     """Each turn has its own run of keys, so luck stays aligned after players differ."""
     return derive(key, turn * KEYS_PER_TURN + index)
+
+
+@kernel(inline="always")
+def _handful_number(game: Any, dice: Any, turn: int, drawn: int) -> int:
+    return below(_turn_key(game.luck, turn, drawn), np.uint32(len(dice)))  # type: ignore[arg-type]
 
 
 @kernel(inline="always")
@@ -84,13 +104,18 @@ def _record(game: Any, log: NDArray[np.uint8], entry: int) -> None:
 
 
 @kernel(_nrt=False)
-def _record_rolls(game: Any, log: NDArray[np.uint8], totals: np.uint64, total: int) -> None:
-    """Log the faces that lead from `total` through the set `totals`."""
+def _record_rolls(
+    game: Any, log: NDArray[np.uint8], throws: int, number: int, handful: np.uint64, made: np.uint64
+) -> None:
+    """Log those rolls of a handful whose totals are in the set `made`, and its bust if that is."""
+    totals = handful & TOTALS
     while totals:
-        following = _lowest(totals)
-        _record(game, log, following - total)
-        total = following
-        totals &= _from_bit(total + 1)
+        if made >> np.uint64(_lowest(totals)) & BUSTS:
+            _record(game, log, number % throws + 1)
+        number //= throws
+        totals &= totals - np.uint64(1)
+    if made & BUSTS:
+        _record(game, log, number % throws + 1)
 
 
 @kernel(inline="always")
@@ -105,14 +130,14 @@ def _roll(
     turn, score, opponent, total, drawn, base = at
     needed = rules.goal - score
     row = row_of(table, turn, score, opponent)
-    handful = dice[np.uint64(below(_turn_key(game.luck, turn, drawn), len(dice)))]
-    ahead = handful & _from_bit(total - base + 1)
+    number = _handful_number(game, dice, turn, drawn)
+    handful = dice[np.uint64(number)]
+    ahead = handful & TOTALS & _from_bit(total - base + 1)
     stops = ahead & (at_total(table.stops, row, base) | _from_bit(needed - base))
     if len(log):
         up_to_first_stop = stops ^ (stops - np.uint64(1))
-        _record_rolls(game, log, ahead & up_to_first_stop, total - base)
-        if not stops and handful & BUSTS:
-            _record(game, log, rules.bust)
+        made = ahead & up_to_first_stop if stops else ahead | (handful & BUSTS)
+        _record_rolls(game, log, rules.throws, number, handful, made)
     if not stops | (handful & BUSTS):
         total = base + _highest(handful)
         return Position(turn, score, opponent, total, drawn + 1, total), ROLL
@@ -120,69 +145,109 @@ def _roll(
     safe = stops != 0
     total = (base + _lowest(stops)) * safe
     move = at_total(table.moves, row, total) * (safe & (total < needed))
+    if handful >= WIPES:
+        score *= safe
     return Position(turn, score, opponent, total, drawn, base), move
 
 
 @kernel(inline="always")
-def _coin(game: Any, at: Position) -> float:
+def _coin(game: Any, seat: int, at: Position) -> float:
     """The random number that settles a chance of rolling. It is the seat's own, not luck."""
-    return uniform(_turn_key(game.seat_keys[at.turn & 1], at.turn, at.total))
+    return uniform(_turn_key(game.seat_keys[seat], at.turn, at.total))
+
+
+@kernel(inline="always")
+def _is_out(game: Any, seat: int) -> bool:
+    return bool(game.out >> seat & 1)
+
+
+@kernel(inline="always")
+def _shown_score(game: Any, seat: int) -> int:
+    """A seat's score as the others see it. One that has forfeited is no threat."""
+    return 0 if _is_out(game, seat) else int(game.scores[seat])
+
+
+@kernel(inline="always")
+def _best_other(game: Any, seat: int) -> int:
+    best = 0
+    for other in range(len(game.scores)):
+        best = max(best, 0 if other == seat else _shown_score(game, other))
+    return best
 
 
 @kernel(inline="always")
 def _winner(rules: KernelRules, game: Any) -> int:
     """The winning seat of a game that is over, or DRAW."""
-    first, second = game.scores[0], game.scores[1]
-    decided = first != second if rules.goal == NO_GOAL else max(first, second) >= rules.goal
-    return int(second > first) if decided else DRAW
+    winner = DRAW
+    for seat in range(len(game.scores)):
+        least = _best_other(game, seat) + 1 if rules.goal == NO_GOAL else rules.goal
+        winner += (seat - DRAW) * (_shown_score(game, seat) >= least)
+    return winner
 
 
 @kernel(inline="always")
 def _play(rules: KernelRules, dice: Any, game: Any, tables: Any, move: float, log: Any) -> float:
     """Make `move` and play on. Returns the table's code where it waits, or HOLD at the end."""
-    seat = game.turn & 1
-    at = Position(
-        game.turn, game.scores[seat], game.scores[1 - seat], game.total, game.drawn, game.base
-    )
+    seats = len(tables)
+    seat = game.turn % seats
+    opponent = _best_other(game, seat)
+    at = Position(game.turn, game.scores[seat], opponent, game.total, game.drawn, game.base)
     while move >= HOLD:
         if move == HOLD:
-            if len(log) and at.total:
-                _record(game, log, HELD)
-            at = Position(at.turn + 1, at.opponent, at.score + at.total, 0, 0, 0)
-            if at.opponent >= rules.goal or at.turn == rules.turns:
-                break
-            # The first roll of a turn is compulsory. Spelt out, as tables[seat] makes a copy.
-            if at.turn & 1:
-                at, move = _roll(rules, dice, game, tables[1], at, log)
+            if len(log) and (at.total or _is_out(game, seat)):
+                _record(game, log, HELD if at.total else LEFT)
+            banked = game.scores[np.uint64(seat)] = at.score + at.total
+            seat = seat + 1 if seat + 1 < seats else 0
+            if seats == TWO:  # the scores need not then be fetched
+                at = Position(at.turn + 1, at.opponent, banked, 0, 0, 0)
             else:
+                score = game.scores[np.uint64(seat)]
+                at = Position(at.turn + 1, score, _best_other(game, seat), 0, 0, 0)
+            if banked >= rules.goal or at.turn == rules.turns:
+                break
+            if seats > TWO and _is_out(game, seat):
+                continue
+            # The first roll of a turn is compulsory. Spelt out, as tables[seat] makes a copy.
+            if seat == 0:
                 at, move = _roll(rules, dice, game, tables[0], at, log)
-        elif move == ROLL or _coin(game, at) < move:
-            at, move = _roll(rules, dice, game, tables[at.turn & 1], at, log)
+            else:
+                at, move = _roll(rules, dice, game, tables[1 if seats == TWO else seat], at, log)
+        elif move == ROLL or _coin(game, seat, at) < move:
+            at, move = _roll(rules, dice, game, tables[seat], at, log)
         else:
             move = HOLD
-    seat = at.turn & 1
-    game.scores[seat], game.scores[1 - seat] = at.score, at.opponent
     game.turn, game.total, game.drawn, game.base = at.turn, at.total, at.drawn, at.base
-    game.winner = _winner(rules, game)
     return move
+
+
+@kernel(inline="always")
+def _describe(question: NDArray[np.int64], lane: int, game: Any, seat: int) -> None:
+    question[LANE], question[TURN], question[SCORE] = lane, game.turn, game.scores[seat]
+    question[OPPONENT_SCORE] = _best_other(game, seat)
+    question[TURN_TOTAL], question[LOGGED] = game.total, game.logged
+    for step in range(len(question) - ROW_LENGTH):
+        question[ROW_LENGTH + step] = _shown_score(game, (seat + 1 + step) % len(game.scores))
 
 
 @kernel(_nrt=False)  # counting references to the tables would cost more than the game
 def advance(
     rules: KernelRules,
     dice: NDArray[np.uint64],
-    tables: tuple[MoveTable, MoveTable],
+    tables: tuple[MoveTable, ...],
     games: NDArray[Any],
     log: NDArray[np.uint8],
     moves: NDArray[np.float64],
     questions: NDArray[np.int64],
-) -> tuple[int, int, int]:
+    waiting: NDArray[np.int64],
+) -> int:
     """Make each lane's move, and play on until its game ends or waits for an answer.
 
-    A game begins with ROLL, and a move that is made becomes a code below HOLD. Returns how
-    many `questions` it wrote for each seat, and the room that the log needed.
+    A game begins with ROLL, and a move that is made becomes a code below HOLD. `waiting` gets
+    how many `questions` were written for each seat. Returns the room that the log needed.
     """
-    for_first = for_second = logged = 0
+    seats, logged = len(tables), 0
+    for seat in range(seats):
+        waiting[seat] = 0
     for lane in range(len(games)):
         game, move = games[lane], moves[lane]
         if move < HOLD:
@@ -190,11 +255,10 @@ def advance(
         code = _play(rules, dice, game, tables, move, log[lane])
         moves[lane] = min(code, ASK)
         if code < HOLD:
-            seat = game.turn & 1
-            question = questions[seat, for_second if seat else for_first]
-            question[LANE], question[TURN] = lane, game.turn
-            question[SCORE], question[OPPONENT_SCORE] = game.scores[seat], game.scores[1 - seat]
-            question[TURN_TOTAL], question[LOGGED] = game.total, game.logged
-            for_first, for_second = for_first + 1 - seat, for_second + seat
+            seat = game.turn % seats
+            _describe(questions[seat, waiting[seat]], lane, game, seat)
+            waiting[seat] += 1
+        else:
+            game.winner = _winner(rules, game)
         logged = max(logged, game.logged)
-    return for_first, for_second, logged
+    return logged

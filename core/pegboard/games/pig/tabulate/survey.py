@@ -22,7 +22,8 @@ from pegboard.games.pig.tabulate.table import ASK, HOLD, ROLL, MoveTable, place
 from pegboard.games.pig.views import Positions, Rolls, View
 
 SCORES = frozenset({"score", "opponent_score", "lead"})
-TURNS = frozenset({"turns_left", "opponent_turns_left"})
+TURNS = frozenset({"turns_left", "opponent_turns_left", "seats_after"})
+EVERY_SCORE = "opponent_scores"
 NEGLIGIBLE = 1e-10
 SMALLEST_SAMPLE, LARGEST_SAMPLE = 300, 5_000
 MOST_CELLS = 50_000_000
@@ -67,8 +68,9 @@ class TurnProbe(Probe):
 
     def __init__(self, player: Player, rules: Rules) -> None:
         self.rules, self._rolls = rules, Rolls("roll", (), (), rules)
-        super().__init__(player, self._rolls, View, {*SCORES, *TURNS, "turn_total"})
-        self._after_roll = sum(1 << face for face in rules.safe_faces)
+        super().__init__(player, self._rolls, View, {*SCORES, *TURNS, EVERY_SCORE, "turn_total"})
+        self.gains = [gain for gain, ways in enumerate(rules.ways) if ways]
+        self._after_roll = sum(1 << gain for gain in self.gains)
 
     def asker(self, turn: int, score: int, opponent: int, end: int) -> Callable[[int], float]:
         """Gives the function's chance of rolling, or its failure, at a total short of `end`."""
@@ -151,6 +153,8 @@ class _Survey:
     def __init__(self, probe: TurnProbe, extent: Extent) -> None:
         self.probe, self.extent, self.rules = probe, extent, probe.rules
         self.read = probe.fields_read()
+        if EVERY_SCORE in self.read and self.rules.seats > Rules.seats:
+            raise NotTabulated(f"it reads view.{EVERY_SCORE}, and a table has only the highest")
         self.axes = self.read & (SCORES if self.rules.goal else SCORES | TURNS)
         self.by_lead = self.axes & SCORES == {"lead"}
         rounds = self.rules.rounds or 0
@@ -163,7 +167,7 @@ class _Survey:
         self.cut_short = False
 
     def _shape(self) -> tuple[int, int, int]:
-        turns = 2 * (self.rules.rounds or 0) if self.axes & TURNS else 1
+        turns = self.rules.seats * (self.rules.rounds or 0) if self.axes & TURNS else 1
         # One more than is asked about, to stand for all higher scores.
         size = self.highest + 1
         own, other = (
@@ -186,7 +190,7 @@ class _Survey:
                 return False
             probe.check_pace(self.extent.seconds)
             if moves[-1] == ASK and "turn_total" not in self.read:
-                moves[-1] = moves[self.rules.safe_faces[0]]
+                moves[-1] = moves[probe.gains[0]]
             row = self.distinct.setdefault(array("d", moves).tobytes(), len(self.distinct))
             self.rows[place(self.rows.shape, self.by_lead, turn, score, opponent)] = row
             self.starts.append((turn, score, opponent, row))
@@ -209,19 +213,20 @@ class _Survey:
     def _turns_by_rounds(self) -> Iterator[Start]:
         """The turns that are not too rare, and that the player's own holds can lead to."""
         stages, owns, others = self.rows.shape
-        turns, rarity = 2 * (self.rules.rounds or 0), self.extent.rarity
+        seats, rarity = self.rules.seats, self.extent.rarity
         if self.by_lead and stages == 1:
             yield from _by_lead(0, range(1 - self.highest, self.highest))
             return
         asked_up_to: dict[tuple[int, int], int] = {}
-        for turn in range(turns):
+        for turn in range(seats * (self.rules.rounds or 0)):
             mine, theirs, both = (
-                horizon(self.rules, taken, rarity) for taken in (turn // 2, (turn + 1) // 2, turn)
+                horizon(self.rules, taken, rarity)
+                for taken in (turn // seats, -(-turn // seats), turn)
             )
             if self.by_lead:
                 yield from _by_lead(turn, range(1 - theirs, mine))
                 continue
-            if turn % 2 == 0:  # what is banked in a round counts from the next one
+            if turn % seats == 0:  # what is banked in a round counts from the next one
                 scores = sorted(score for score in self.banked if score < min(mine, owns))
             for score in scores:
                 line, end = (min(turn, stages - 1), score), min(theirs, both - score, others)

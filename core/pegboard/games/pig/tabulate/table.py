@@ -27,15 +27,15 @@ class KernelRules(NamedTuple):
     """Rules with no None in them. Every game has a goal and a last turn, if out of reach."""
 
     goal: int
-    bust: int
-    sides: int
+    throws: int
+    """How many ways a roll can fall."""
     turns: int
 
     @classmethod
     def of(cls, rules: Rules) -> "KernelRules":
         """The same rules, for a kernel."""
-        turns = 2 * rules.rounds if rules.rounds else MOST_TURNS
-        return cls(rules.goal or NO_GOAL, rules.bust, rules.sides, turns)
+        turns = rules.seats * rules.rounds if rules.rounds else MOST_TURNS
+        return cls(rules.goal or NO_GOAL, len(rules.throws), turns)
 
 
 class MoveTable(NamedTuple):
@@ -95,6 +95,8 @@ def scores_at(shape: tuple[int, ...], by_lead: bool, own: int, other: int) -> tu
 @in_kernels_too
 def row_of(table: MoveTable, turn: int, score: int, opponent: int) -> np.uint64:
     """The row of `table.moves` for a turn."""
+    if table.rows.size == 1:  # as for all who look only at the turn's total
+        return np.uint64(table.rows[0, 0, 0])
     stage, own, other = place(table.rows.shape, table.by_lead, turn, score, opponent)
     # Unsigned indices spare the engine Numba's test for negative ones.
     return np.uint64(table.rows[np.uint64(stage), np.uint64(own), np.uint64(other)])
