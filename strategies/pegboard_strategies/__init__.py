@@ -5,7 +5,7 @@ from types import ModuleType
 
 import pegboard
 
-GAMES = ("pig", "cribbage")
+GAMES = ("pig", "cribbage", "hog")
 
 
 @pegboard.hookimpl

@@ -1,3 +1,5 @@
+from .game_commands import rule_options as rule_options
+from .game_commands import save_figure as save_figure
 from .options import player_options as player_options
 from .options import plugin_option as plugin_option
 from .output import note as note

@@ -1,9 +1,15 @@
 """Asking a function about positions outside any game, to make a table of its moves."""
 
+import itertools
+import math
+import random
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
 
 from pegboard.errors import InvalidCombination
 from pegboard.gamekit.faults import FORFEIT_KINDS, Fault
@@ -14,6 +20,7 @@ from pegboard.runtime.pulse import PROBING, pulse, reraise_interrupt
 
 UNLIKELY_SEED = 0x7AB1E_5EED
 SLOW_ANSWER_SECONDS = 0.000_2
+SMALLEST_SAMPLE, LARGEST_SAMPLE, ANSWERS_A_REPEAT = 300, 5_000, 50
 FIRST_FAILURE, MOST_FAILURES = -2, 500
 
 
@@ -23,6 +30,18 @@ class NotTabulated(Exception):
     def __init__(self, reason: str, *, by_chance: bool = False, slow: bool = False) -> None:
         super().__init__(reason)
         self.by_chance, self.slow = by_chance, slow
+
+    @classmethod
+    def for_reading(cls, field: str) -> Self:
+        """The reason of a function that has read a field that tables lack."""
+        return cls(f"it reads view.{field}, which a table has no room for")
+
+    def for_solving(self, name: str) -> str:
+        """Why there are no exact answers about the player `name`."""
+        return (
+            f"{name} cannot be tabulated, because {self}. "
+            "Exact answers need a table; pegboard match simulates any player."
+        )
 
 
 class Probe:
@@ -91,6 +110,44 @@ class Probe:
         except BaseException as error:
             reraise_interrupt(error)
             return self._code_of(error, view)
+
+    def table(
+        self,
+        sizes: Mapping[str, int],
+        view_at: Callable[[tuple[int, ...]], Any],
+        seconds: float = math.inf,
+    ) -> NDArray[Any]:
+        """Its every move, where `view_at` makes the view whose fields in `sizes` have some values.
+
+        Each field counts from 0, and its axis has length 1 if the function never reads it.
+        """
+        read, moves = None, dict[tuple[int, ...], Any]()
+        while read is not self.fields_read():
+            read, moves = self.fields_read(), {}
+            if beyond := read - sizes.keys():
+                raise NotTabulated.for_reading(min(beyond))
+            shape = [size if field in read else 1 for field, size in sizes.items()]
+            for at in itertools.product(*map(range, shape)):
+                moves[at] = self.move(view_at(at))
+                self.check_pace(seconds)
+                if self.fields_read() is not read:
+                    break
+            self.check_chance()
+        for at in random.Random(0).choices(list(moves), k=self.sample_size):
+            self.check_same(self.move(view_at(at)) == moves[at], self._known)
+        self.check_chance()
+        return np.reshape(list(moves.values()), shape)
+
+    @property
+    def sample_size(self) -> int:
+        """How many of its answers to ask for again."""
+        return min(max(self.asked // ANSWERS_A_REPEAT, SMALLEST_SAMPLE), LARGEST_SAMPLE)
+
+    def check_same(self, is_same: bool, read: frozenset[str]) -> None:
+        """Raise NotTabulated unless an answer `is_same` as before, from the fields `read`."""
+        if not is_same or self.fields_read() is not read:
+            self.check_chance()
+            raise NotTabulated("it gave two different answers to the same view")
 
     def _code_of(self, error: BaseException, view: Any) -> int:
         """Each kind has every third code. Past MOST_FAILURES, a code has no entry in `failures`."""

@@ -23,11 +23,16 @@ def forfeits(heat):
     return {lane: next(iter(out.items())) for lane, out in heat.faults.items()}
 
 
+def play_table(game, players, trials, seed=1, **options):
+    """The heat, and its columns."""
+    seats = tuple(one if isinstance(one, Seat) else seat(game, one) for one in players)
+    heat = Heat(seed, np.array(trials, np.int64), seats, **options)
+    return heat, checked_columns(game, heat)
+
+
 def play(game, first, second, trials=range(200), seed=1, **options):
     """The heat, and its rows of scores, turns and winner."""
-    seats = tuple(one if isinstance(one, Seat) else seat(game, one) for one in (first, second))
-    heat = Heat(seed, np.array(trials, np.int64), seats, **options)
-    columns = checked_columns(game, heat)
+    heat, columns = play_table(game, (first, second), trials, seed, **options)
     names = ("score_1", "score_2", "turns", "winner")
     return heat, np.column_stack([columns[name] for name in names])
 

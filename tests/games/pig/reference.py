@@ -1,4 +1,4 @@
-"""Pig in plain Python, one die at a time, sharing only the random keys with the engine."""
+"""Pig in plain Python, one roll at a time, sharing only the random keys with the engine."""
 
 import functools
 import itertools
@@ -9,74 +9,152 @@ import numpy as np
 from pegboard.chance import below, derive, trial_keys, uniform
 
 
-def dice(luck, turn, sides):
-    size = max(n for n in range(1, 63) if n * sides <= 62 and sides**n <= 65_536)
+def rolls(luck, turn, rules):
+    ways = rules.sides**rules.dice
+    size = max(n for n in range(1, 63) if n * rules.dice * rules.sides <= 62 and ways**n <= 65_536)
     for handful in itertools.count():
-        number = below(derive(luck, turn * 2**32 + handful), sides**size)
+        number = below(derive(luck, turn * 2**32 + handful), ways**size)
         for _ in range(size):
-            number, digit = divmod(number, sides)
-            yield digit + 1
+            number, digit = divmod(number, ways)
+            yield [one + 1 for one in divmod(digit, rules.sides)[-rules.dice :]]
 
 
-def view_of(rules, turn, score, opponent, total):
-    by_rounds = rules.rounds is not None
+def view_of(rules, turn, score, others, total):
+    seats, turns = rules.seats, rules.seats * (rules.rounds or 0)
+    left = [len(range(turn + step, turns, seats)) for step in range(seats)]
+    by_rounds = {
+        "turns_left": left[0],
+        "opponent_turns_left": max(left[1:]),
+        "seats_after": left[1:].count(left[0]),
+    }
     return SimpleNamespace(
         score=score,
-        opponent_score=opponent,
-        lead=score - opponent,
+        opponent_score=max(others),
+        opponent_scores=tuple(others),
+        lead=score - max(others),
         turn_total=total,
         goal=rules.goal,
         rules=rules,
-        turns_left=len(range(turn, 2 * rules.rounds, 2)) if by_rounds else None,
-        opponent_turns_left=len(range(turn + 1, 2 * rules.rounds, 2)) if by_rounds else None,
+        **(by_rounds if rules.rounds else dict.fromkeys(by_rounds)),
     )
 
 
 def play(rules, players, seed, trial):
-    """The two scores, the number of turns, the winning seat's index (or None) and the faces."""
-    luck, *own = (
-        int(trial_keys(seed, purpose, np.array([trial]))[0])
-        for purpose in ("luck", "seat 1", "seat 2")
-    )
-    scores, faces = [0, 0], []
-    for turn in range(2 * rules.rounds if rules.rounds else 10_000):
-        seat, total = turn % 2, 0
-        for face in dice(luck, turn, rules.sides):
-            faces.append(face)
-            if face == rules.bust:
-                total = 0
+    """The scores, the number of turns, the winning seats' indices and the faces.
+
+    A player that answers None forfeits.
+    """
+    purposes = ["luck", *(f"seat {seat + 1}" for seat in range(rules.seats))]
+    luck, *own = (int(trial_keys(seed, one, np.array([trial]))[0]) for one in purposes)
+    scores, faces, left = [0] * rules.seats, [], list(range(rules.seats))
+    for turn in range(rules.seats * rules.rounds if rules.rounds else 10_000):
+        seat, total = turn % rules.seats, 0
+        others = [(seat + step) % rules.seats for step in range(1, rules.seats)]
+        others = [scores[one] * (one in left) for one in others]
+        for roll in rolls(luck, turn, rules) if seat in left else ():
+            faces += roll
+            total += sum(roll)
+            if rules.bust in roll:
+                total = -scores[seat] * (roll.count(rules.bust) == 2)
                 break
-            total += face
             if rules.goal and scores[seat] + total >= rules.goal:
                 scores[seat] += total
-                return *scores, turn + 1, seat, faces
-            chance = players[seat](view_of(rules, turn, scores[seat], scores[1 - seat], total))
-            if uniform(derive(own[seat], turn * 2**32 + total)) >= chance:
+                return scores, turn + 1, [seat], faces
+            chance = players[seat](view_of(rules, turn, scores[seat], others, total))
+            if chance is None:
+                left.remove(seat)
+                total = 0
+            if chance is None or uniform(derive(own[seat], turn * 2**32 + total)) >= chance:
                 break
         scores[seat] += total
-    drawn = rules.goal or scores[0] == scores[1]
-    return *scores, turn + 1, None if drawn else scores.index(max(scores)), faces
+        if len(left) == 1:
+            break
+    best = max(scores[one] for one in left)
+    return scores, turn + 1, [one for one in left if rules.goal or scores[one] == best], faces
+
+
+def shares_by_rounds(rules, players, highest=150):
+    """Each seat's share of the win, by recursion. A player that is None wants the largest."""
+    throws = list(itertools.product(range(1, rules.sides + 1), repeat=rules.dice))
+
+    @functools.cache
+    def shares(turn, scores, total):
+        if turn == rules.seats * rules.rounds:
+            top = np.array(scores) == max(scores)
+            return top / top.sum()
+        seat = turn % rules.seats
+
+        def ending_on(score):
+            return shares(turn + 1, (*scores[:seat], score, *scores[seat + 1 :]), 0)
+
+        score, player = scores[seat], players[seat]
+        if score + total > highest:
+            return ending_on(score + total)
+        view = view_of(rules, turn, score, (*scores[seat + 1 :], *scores[:seat]), total)
+        chance = player(view) if player and total else 1
+        if chance == 0:
+            return ending_on(score + total)
+        rolled = sum(
+            ending_on(score * (roll.count(rules.bust) < 2))
+            if rules.bust in roll
+            else shares(turn, scores, total + sum(roll))
+            for roll in throws
+        ) / len(throws)
+        if not total:
+            return rolled
+        held = ending_on(score + total)
+        if player:
+            return chance * rolled + (1 - chance) * held
+        return rolled if rolled[seat] > held[seat] + 1e-13 or not held[seat] else held
+
+    return shares(0, (0,) * rules.seats, 0)
 
 
 def value_by_rounds(rules, players, highest=150):
-    """The first player's chance, by recursion. A player that is None plays its best."""
+    """The first player's chance."""
+    return shares_by_rounds(rules, players, highest)[0]
 
-    @functools.cache
-    def value(turn, score, opponent, total):
-        if turn == 2 * rules.rounds:
-            return (1 + np.sign(score - opponent)) / 2
-        held = 1 - value(turn + 1, opponent, score + total, 0) if total else None
-        if score + total > highest:
-            return held if total else 1 - value(turn + 1, opponent, score, 0)
-        player = players[turn % 2]
-        chance = player(view_of(rules, turn, score, opponent, total)) if player and total else 1
-        if chance == 0:
-            return held
-        rolled = 1 - value(turn + 1, opponent, score, 0)
-        rolled += sum(value(turn, score, opponent, total + face) for face in rules.safe_faces)
-        rolled /= rules.sides
-        if not total:
-            return rolled
-        return chance * rolled + (1 - chance) * held if player else max(rolled, held)
 
-    return value(0, 0, 0, 0)
+def shares_of_holders(goal, limits):
+    """In a race with one die, each seat's chance if it holds at its limit or at the goal.
+
+    Holders ignore each other, so only the number of turns that each needs matters.
+    """
+
+    def finished_by_turn(limit):
+        moves = np.zeros((goal + 1, goal + 1))
+        for score in range(goal):
+            totals = np.eye(limit + 7)[0]
+            for total in range(len(totals)):
+                if total and (total >= limit or score + total >= goal):
+                    moves[score, min(score + total, goal)] += totals[total]
+                else:
+                    totals[total + 2 : total + 7] += totals[total] / 6
+                    moves[score, score] += totals[total] / 6
+        moves[goal, goal] = 1
+        scores = itertools.accumulate([moves] * 400, np.matmul, initial=np.eye(goal + 1)[0])
+        return np.array([one[goal] for one in scores])
+
+    done = np.array([finished_by_turn(one) for one in limits])
+    return [
+        np.diff(done[seat]) @ ((1 - done[:seat, 1:]).prod(0) * (1 - done[seat + 1 :, :-1]).prod(0))
+        for seat in range(len(limits))
+    ]
+
+
+def two_dice_value(goal, sweeps):
+    """The first optimal player's chance with two dice, by plain value iteration."""
+    values = np.ones((goal + 12, goal, goal + 12))  # by score, opponent's score and turn total
+    values[:goal] = 0.5
+    score, other = np.ogrid[:goal, :goal]
+    for _ in range(sweeps):
+        theirs = np.zeros((2 * goal + 12, goal))
+        theirs[:goal] = values[:goal, :, 0].T
+        for total in reversed(range(goal + 12)):
+            value = 1.0
+            if total < goal:
+                safe = sum(values[:goal, :, total + a + b] for a in range(2, 7) for b in range(2, 7))
+                value = (safe + 10 * (1 - theirs[:goal]) + (1 - theirs[0, other])) / 36
+                value = np.maximum(value, (1 - theirs[total : total + goal]) * (total > 0))
+            values[:goal, :, total] = np.where(score + total >= goal, 1, value)
+    return values[0, 0, 0]

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from pegboard import PegboardError
-from pegboard.commandkit import player_options, recorded_rules, using_plugins
+from pegboard.commandkit import rule_options, using_plugins
 
 RULE_OPTIONS = {
     "variant": (str, "pig, up-to-101, evil-three or two-dice.  [default: pig]"),
@@ -23,22 +23,7 @@ CHANCES = dict.fromkeys(("moving_first", "moving_second", "win_rate"), ".6f")
 LINE = 80
 Plugins = tuple[Path, ...]
 
-
-def with_rules(command: Callable[..., None]) -> Callable[..., None]:
-    """Add the options that all share. The rules that were given arrive as one dict, `rules`."""
-
-    @functools.wraps(command)
-    def gathered(**options: Any) -> None:
-        rules = {name: options.pop(name) for name in RULE_OPTIONS}
-        rules = {name: rule for name, rule in rules.items() if rule is not None}
-        game, recorded = recorded_rules(options["plugins"])
-        command(rules=rules or (recorded if game == "pig" else {}), **options)
-
-    decorated = player_options(gathered)
-    for name, (kind, text) in reversed(RULE_OPTIONS.items()):
-        metavar = "N" if kind is int else "NAME"
-        decorated = click.option(f"--{name}", type=kind, metavar=metavar, help=text)(decorated)
-    return decorated
+with_rules = rule_options("pig", RULE_OPTIONS)
 
 
 @click.group()

@@ -13,7 +13,7 @@ from tests.games.pig.playing import functions, play, seat, small_games
 
 def reference_rows(game, players, trials):
     rows = [reference.play(game.rules, players, 1, trial) for trial in trials]
-    return [[*row[:3], DRAW if row[3] is None else row[3]] for row in rows]
+    return [[*scores, turns, DRAW if top[1:] else top[0]] for scores, turns, top, _ in rows]
 
 
 def never_holds(view):
@@ -90,7 +90,7 @@ def test_a_replay_has_the_faces_and_the_scores_of_the_game():
     players = [pegboard.player(spec, game="pig") for spec in ("hold_at(20)", "random(0.7)")]
     for trial in range(10):
         heat, _ = play(Pig(goal=300), *players, [trial], events=[])
-        *scores, turns, _, faces = reference.play(pig.Rules(300), players, 1, trial)
+        scores, turns, _, faces = reference.play(pig.Rules(300), players, 1, trial)
         last = heat.events[-1]
         assert [int(one.detail) for one in heat.events if one.event != "hold"] == faces
         assert all((one.event == "bust") == (one.detail == "1") for one in heat.events)

@@ -49,10 +49,7 @@ def tabulated(player: pegboard.Player, rules: Rules, extent: Extent = FOR_SOLVIN
         if found.cut_short:
             raise NotTabulated(f"a table stops at {extent.positions:,} positions")
     except NotTabulated as reason:
-        raise InvalidCombination(
-            f"{player.name} cannot be tabulated, because {reason}. "
-            "Exact answers need a table; pegboard match simulates any player."
-        ) from None
+        raise InvalidCombination(reason.for_solving(player.name)) from None
     return found
 
 

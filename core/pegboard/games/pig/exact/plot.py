@@ -12,13 +12,12 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from pegboard import PegboardError, Player
-from pegboard.commandkit import plain_text, printable
+from pegboard.commandkit import plain_text, printable, save_figure
 from pegboard.games.pig.exact.contest import tabulated
 from pegboard.games.pig.rules import Rules, horizon
 from pegboard.games.pig.tabulate.survey import FOR_PLAY, TurnProbe
 from pegboard.games.pig.tabulate.table import HOLD
 
-FORMATS = (".png", ".svg", ".pdf")
 NEVER_HOLDS, FORFEITS = "#d9d9d9", "#b2182b"
 HOLDS, ROLLS = "#fdb863", "#2166ac"
 SHOWN_RARITY = 0.2
@@ -29,15 +28,8 @@ def save_plot(
     path: Path, player: Player, rules: Rules, opponent_score: int | None, turn: int | None
 ) -> None:
     """Write `plot` to a file, for a player that can be tabulated."""
-    if path.suffix.casefold() not in FORMATS:
-        raise PegboardError(f"{path}: a plot's name must end in one of {', '.join(FORMATS)}.")
     tabulated(player, rules, FOR_PLAY)
-    try:
-        plot(player, rules, opponent_score, turn).savefig(path, dpi=150)
-    except OSError as error:
-        raise PegboardError(
-            f"cannot write {path}: {error.strerror}. Choose another --out."
-        ) from None
+    save_figure(path, lambda: plot(player, rules, opponent_score, turn))
 
 
 def plot(player: Player, rules: Rules, opponent_score: int | None, turn: int | None) -> Figure:

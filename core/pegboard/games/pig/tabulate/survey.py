@@ -25,7 +25,6 @@ SCORES = frozenset({"score", "opponent_score", "lead"})
 TURNS = frozenset({"turns_left", "opponent_turns_left", "seats_after"})
 EVERY_SCORE = "opponent_scores"
 NEGLIGIBLE = 1e-10
-SMALLEST_SAMPLE, LARGEST_SAMPLE = 300, 5_000
 MOST_CELLS = 50_000_000
 UNASKED_ROW = 0
 
@@ -154,7 +153,7 @@ class _Survey:
         self.probe, self.extent, self.rules = probe, extent, probe.rules
         self.read = probe.fields_read()
         if EVERY_SCORE in self.read and self.rules.seats > Rules.seats:
-            raise NotTabulated(f"it reads view.{EVERY_SCORE}, and a table has only the highest")
+            raise NotTabulated.for_reading(EVERY_SCORE)
         self.axes = self.read & (SCORES if self.rules.goal else SCORES | TURNS)
         self.by_lead = self.axes & SCORES == {"lead"}
         rounds = self.rules.rounds or 0
@@ -247,17 +246,12 @@ class _Survey:
     def ask_again(self, table: MoveTable) -> None:
         """Check a shuffled sample of the answers."""
         probe, shuffler = self.probe, random.Random(0)
-        size = min(max(probe.asked // 50, SMALLEST_SAMPLE), LARGEST_SAMPLE)
         totals_of = functools.cache(
             lambda row: self.probe.totals(table.moves[row, : table.lengths[row]].tolist())
         )
-        for turn, score, opponent, row in shuffler.choices(self.starts, k=size):
+        for turn, score, opponent, row in shuffler.choices(self.starts, k=probe.sample_size):
             if totals := totals_of(row):
                 total = shuffler.choice(totals)
-                changed = (
-                    probe.asker(turn, score, opponent, total + 1)(total) != table.moves[row, total]
-                )
-                if changed or probe.fields_read() is not self.read:
-                    probe.check_chance()
-                    raise NotTabulated("it gave two different answers to the same view")
+                again = probe.asker(turn, score, opponent, total + 1)(total)
+                probe.check_same(again == table.moves[row, total], self.read)
         probe.check_chance()

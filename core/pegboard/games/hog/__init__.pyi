@@ -1,0 +1,6 @@
+from .game import dice_view as dice_view
+from .odds import exact as exact
+from .rules import Rules as Rules
+from .solver import Solution as Solution
+from .solver import solve as solve
+from .views import View as View
