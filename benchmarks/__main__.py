@@ -6,7 +6,7 @@ import sys
 import click
 
 SPEED = ("pig", "pig_solver", "cribbage", "contest", "scale", "report")
-STATISTICS = ("coverage", "mirroring")
+STATISTICS = ("coverage", "mirroring", "tune")
 STRENGTH = ("cribbage_ladder", "cribbage_habits", "champion_ablations", "champion_calibration")
 PEGGING = ("pegging", "pegging_mueller")
 ALL = (*SPEED, *STATISTICS, *STRENGTH, *PEGGING)

@@ -5,6 +5,7 @@ from .api.record import record as record
 from .api.results import Results as Results
 from .api.results import load as load
 from .api.run import run as run
+from .api.tune import tune as tune
 from .errors import InvalidCombination as InvalidCombination
 from .errors import PegboardError as PegboardError
 from .errors import StrategyFault as StrategyFault
@@ -16,3 +17,4 @@ from .plugins.lookup import player as player
 from .plugins.marks import strategy as strategy
 from .runtime.kernels import kernel as kernel
 from .runtime.pulse import preparing as preparing
+from .tuning.tuned import Tuned as Tuned

@@ -35,7 +35,8 @@ def print_standings(results: Results) -> None:
     from pegboard.analysis.report.ranking import ranking
     from pegboard.analysis.report.text import print_parts
 
-    print_parts(ranking(results.standings, results.manifest["config"]["against"]))
+    findings = results._findings
+    print_parts(ranking(findings.standings, findings.against, findings.seats))
 
 
 def print_faults(results: Results, folder: object = None) -> bool:

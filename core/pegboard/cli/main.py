@@ -12,7 +12,7 @@ import click
 from pegboard.errors import PegboardError, StrategyFault
 from pegboard.terminal import printable
 
-COMMANDS = ("run", "match", "report", "replay", "record", "list", "new", "check")
+COMMANDS = ("run", "match", "tune", "report", "replay", "record", "play", "list", "new", "check")
 FAULTED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 

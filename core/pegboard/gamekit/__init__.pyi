@@ -1,5 +1,6 @@
 from .audience.drawing import Drawing as Drawing
 from .audience.drawing import Frame as Frame
+from .audience.drawing import scoreboard as scoreboard
 from .audience.host import Host as Host
 from .audience.story import Coach as Coach
 from .audience.story import Decision as Decision

@@ -146,7 +146,7 @@ class Game:
         """What the game adds to a player's private page. It runs in the player's own process.
 
         Text is a paragraph and a DataFrame is a table. `(description, draw)` is a plot, where
-        `draw(inches)` gives a Matplotlib figure of that width and can be pickled.
+        `draw(inches)` gives a Matplotlib figure of that width.
         """
         return ()
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from time import perf_counter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,8 +23,15 @@ if TYPE_CHECKING:
     from pegboard.gamekit.game import Prepared
     from pegboard.gamekit.seat import Faults, Seat
 
-Witness = Callable[["Heat", int, Questions, Sequence[Any]], None]
-"""Is told of each `ask`: the heat, the seat, the questions and the moves."""
+
+class Witness(Protocol):
+    """One who hears all that is asked."""
+
+    def begin(self, heat: Heat) -> None:
+        """A heat starts."""
+
+    def __call__(self, heat: Heat, seat: int, questions: Questions, moves: Sequence[Any]) -> None:
+        """A seat has answered."""
 
 
 class Heat:
@@ -75,6 +82,8 @@ class Heat:
         ]
         for seat, own, described in zip(seats, keys, self._described, strict=True):
             seat.begin(own, after is not None, max(apart, seat.draws), described)
+        if witness:
+            witness.begin(self)
 
     @cached_property
     def luck(self) -> NDArray[np.uint64]:

@@ -1,14 +1,14 @@
 """A result folder as a plugin: it offers its players again, under the names in its standings."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pegboard.errors import PegboardError
 from pegboard.plugins.files import PluginFile, plugin_files
 from pegboard.plugins.hand_ins.call import Call
 from pegboard.plugins.hand_ins.program import Program
-from pegboard.plugins.hand_ins.submissions import hand_ins
+from pegboard.plugins.hand_ins.submissions import HandIn, hand_ins
 from pegboard.plugins.specs import OBJECTS, parse_spec
 from pegboard.results.entrant import Entrant, FileRecord
 from pegboard.results.manifest import RunConfig
@@ -20,6 +20,10 @@ class Roster:
 
     folder: Path
     config: RunConfig
+    _hand_ins: dict[tuple[Path, str], list[HandIn]] = field(
+        default_factory=dict, init=False, compare=False, repr=False
+    )
+    """Kept, so that a class's zip is unpacked once and not for each player."""
 
     def __contains__(self, name: object) -> bool:
         return any(one.name == name for one in self.config.players)
@@ -50,7 +54,9 @@ class Roster:
                     self._required(plugin)
             return entrant, None
         if record.handed_in and record.plugin not in moved:
-            found = hand_ins(self._required(record.file), call)
+            if (key := (self._required(record.file), record.call)) not in self._hand_ins:
+                self._hand_ins[key] = hand_ins(key[0], call)
+            found = self._hand_ins[key]
             file = next((one.file for one in found if one.name == name and one.file), None)
             if file is None:
                 raise PegboardError(f"{record.file.path} no longer has a hand-in from {name}.")

@@ -50,7 +50,7 @@ def players_table(manifest: Manifest) -> pa.Table:
     }
     table = {name: pa.array(values, pa.string()) for name, values in columns.items()}
     for name in dict.fromkeys(name for one in players for name in one.parameters):
-        table[f"param_{name}"] = _parameter_column([one.parameters.get(name) for one in players])
+        table[f"param_{name}"] = parameter_column([one.parameters.get(name) for one in players])
     return pa.table(table)
 
 
@@ -70,7 +70,7 @@ def entrants_table(manifest: Manifest) -> pa.Table:
     )
 
 
-def _parameter_column(values: list[Any]) -> pa.Array:
+def parameter_column(values: list[Any]) -> pa.Array:
     """The values in their own type where they share a simple one, and otherwise as JSON."""
     kinds = {type(value) for value in values if value is not None}
     if kinds in ({bool}, {int}, {float}, {int, float}, {str}):

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 from pegboard.errors import PegboardError
 from pegboard.results.parquet import Damaged, is_sealed, opened, parquet_bytes
 from pegboard.results.store import Folder, Store
-from pegboard.results.tables import _parameter_column as parameter_column
+from pegboard.results.tables import parameter_column
 
 CANDIDATES = "candidates.parquet"
 FOOTER_KEY = "pegboard_tuning"

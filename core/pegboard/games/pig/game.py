@@ -105,6 +105,11 @@ class Pig(Game):
 
         return play_heat(self.rules, heat)
 
+    def feedback(self, player: Player) -> Iterator[object]:
+        from pegboard.games.pig.exact.feedback import feedback
+
+        return feedback(player, self.rules)
+
     def narrate(self, events: Sequence[Event], names: tuple[str, ...]) -> Iterator[str]:
         width = max(map(len, names))
         for number, group in itertools.groupby(events, key=lambda event: event.round):
