@@ -41,7 +41,7 @@ def run(players, out="out", *, workers=0, overwrite=False, scheduler=None, **key
 def stored_games(folder):
     """The rows as plain pandas reads them, in a fixed order."""
     games = pd.read_parquet(Path(folder) / "games")
-    return games.sort_values(["player_1", "player_2", "trial"], ignore_index=True)
+    return games.sort_values([*games.filter(regex=r"^player_\d"), "trial"], ignore_index=True)
 
 
 def among(games, *names):

@@ -19,7 +19,9 @@ def test_few_players_sit_in_every_combination_and_order():
     assert round_robin(names(3), 4, 0) == []
 
 
-@pytest.mark.parametrize(("count", "seats"), [(13, 3), (9, 4), (30, 4), (7, 5), (7, 7), (8, 8), (24, 8)])
+@pytest.mark.parametrize(
+    ("count", "seats"), [(13, 3), (9, 4), (30, 4), (7, 5), (7, 7), (8, 8), (24, 8)]
+)
 def test_a_sample_has_every_player_pair_and_order_of_neighbours_about_equally(count, seats):
     found = round_robin(names(count), seats, 1)
     assert len(set(found)) == len(found) == how_many(seats, count)

@@ -22,7 +22,9 @@ def by_seat(games, seats):
     top = left & (scores == np.where(left, scores, -1).max(axis=1, keepdims=True))
     shares = top / top.sum(axis=1, keepdims=True)
     rows = (
-        games.assign(player=games[f"player_{at + 1}"], seat=at, share=shares[:, at], out=~left[:, at])
+        games.assign(
+            player=games[f"player_{at + 1}"], seat=at, share=shares[:, at], out=~left[:, at]
+        )
         for at in range(seats)
     )
     return pd.concat(rows).rename_axis("game").reset_index()
@@ -51,7 +53,10 @@ def test_the_statistics_of_a_table_are_those_of_its_rows(here, monkeypatch, seri
     shares = rows.pivot(index="game", columns="player", values="share")
     for pair in results.pairs.itertuples():
         both = shares[[pair.player, pair.opponent]].dropna()
-        assert (pair.games, pair.win_rate) == (len(both), pytest.approx(both.sum().iloc[0] / both.sum().sum()))
+        assert (pair.games, pair.win_rate) == (
+            len(both),
+            pytest.approx(both.sum().iloc[0] / both.sum().sum()),
+        )
     sound = rows[rows.forfeited_seats == 0].groupby("seat").share.mean()
     assert [share for share, *_ in results._findings.course.seats] == pytest.approx(list(sound))
 
@@ -99,9 +104,14 @@ def test_a_lost_file_is_named_with_a_line_up(here, capsys):
 
 
 @pytest.mark.parametrize("keys", [{"games": 8_000}, {"until_decided": True}])
-@pytest.mark.parametrize(("a", "b", "outcome"), [("keep_pace", "hold_at(9)", "better"), ("hold_at(9)", "keep_pace", "worse")])
+@pytest.mark.parametrize(
+    ("a", "b", "outcome"),
+    [("keep_pace", "hold_at(9)", "better"), ("hold_at(9)", "keep_pace", "worse")],
+)
 def test_a_match_fills_the_table_with_its_second_player(keys, a, b, outcome):
-    results = pegboard.match(a, b, game="pig", rules={"seats": 4}, workers=0, progress=False, **keys)
+    results = pegboard.match(
+        a, b, game="pig", rules={"seats": 4}, workers=0, progress=False, **keys
+    )
     verdict, games = results.verdict, results.games
     assert (games.filter(like="player_") == b).sum(axis=1).eq(3).all()
     assert (verdict.outcome, verdict.games) == (outcome, len(games))

@@ -48,4 +48,6 @@ def save_figure(path: Path, draw: Callable[[], Any]) -> None:
     try:
         figure.savefig(path, dpi=DOTS_AN_INCH)
     except OSError as error:
-        raise PegboardError(f"cannot write {path}: {error.strerror}. Choose another --out.") from None
+        raise PegboardError(
+            f"cannot write {path}: {error.strerror}. Choose another --out."
+        ) from None

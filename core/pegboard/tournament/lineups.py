@@ -95,16 +95,15 @@ class _Design:
         self._count(pattern, 1)
 
     def improve(self, pattern: list[int], seat: int) -> None:
-        """Move one seat of a pattern to the place that leaves the distances most even."""
+        """Move one seat to the place that leaves the distances most even, swapping if taken."""
         self._count(pattern, -1)
-        options = np.tile(pattern, (self._size, 1))
-        options[:, seat] = (
-            np.arange(self._size) + int(self._chance.random() * self._size)
-        ) % self._size
+        places = (np.arange(self._size) + int(self._chance.random() * self._size)) % self._size
+        options = np.where(places[:, None] == pattern, pattern[seat], pattern)
+        options[:, seat] = places
         apart, following = self._distances(options)
         cost = _rise(self._apart, apart) + NEIGHBOURS_WEIGHT * _rise(self._following, following)
         ranked = (options[at].tolist() for at in cost.argsort(kind="stable"))
-        pattern[:] = next(one for one in ranked if len(set(one)) == len(one) and self._is_new(one))
+        pattern[:] = next(one for one in ranked if self._is_new(one))
         self._count(pattern, 1)
 
     def _distances(self, patterns: NDArray[np.int64]) -> tuple[NDArray[np.int64], ...]:
@@ -134,5 +133,7 @@ class _Design:
 def _rise(counts: NDArray[np.float64], added: NDArray[np.int64]) -> NDArray[np.float64]:
     """For each row of distances, what adding them does to the sum of the squared counts."""
     ordered = np.sort(added, axis=1)
-    repeats = (ordered[:, 1:] == ordered[:, :-1]).sum(axis=1)
+    column = np.arange(added.shape[1])
+    run_starts = np.maximum.accumulate(column * (np.diff(ordered, prepend=-1) != 0), axis=1)
+    repeats = (column - run_starts).sum(axis=1)
     return np.asarray(counts[added].sum(axis=1) + repeats)

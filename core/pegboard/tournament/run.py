@@ -34,7 +34,7 @@ from pegboard.results.tables import fault_details
 from pegboard.results.writer import UNUSABLE, Writer
 from pegboard.terminal import MOST_NAMED, duration, note, some_of
 from pegboard.tournament.audit import Audit
-from pegboard.tournament.entries import Entries
+from pegboard.tournament.entries import Entries, is_named
 from pegboard.tournament.field import Field, over_budget
 from pegboard.tournament.meter import Meter
 from pegboard.tournament.schedule import Schedule
@@ -57,12 +57,15 @@ class Tournament:
         if earlier and not overwrite:
             check_same_contest(earlier, self.manifest, store.path)
             known, self.manifest.files = earlier.config.players, earlier.files
+        seats, where = entries.game.seat_count, self._config.at("players")
+        is_plain = all(map(is_named, entries.entrants)) and not entries.left_out
+        if is_plain and not self._config.against and len(entries.entrants) < seats > FEWEST_SEATS:
+            raise PegboardError(f"{where}: {_too_few(seats)}")
         self.field = Field(entries, session.local, known, progress)
         if not self.field.lineups() and not self.field.withdrawn:
-            where = self._config.at("players")
             left_out = [f"\n  {one.source}: {one.reason}" for one in self.field.left_out]
             raise PegboardError(
-                f"{where}: {_too_few(entries.game.seat_count)}"
+                f"{where}: {_too_few(seats)}"
                 + "".join([" These could not be entered:", *left_out[:MOST_NAMED]] * bool(left_out))
             )
         self._names = {one.number: name for name, one in self.field.entrants.items()}

@@ -18,7 +18,9 @@ from tests.helpers import run
 
 def play(game, players, games, tabulated=True):
     found = [replace(pegboard.player(one, game="hog"), number=1) for one in players]
-    seats = [LocalSeat(one, game.prepare(one) if tabulated else gamekit.Prepared()) for one in found]
+    seats = [
+        LocalSeat(one, game.prepare(one) if tabulated else gamekit.Prepared()) for one in found
+    ]
     return Seating(game, 1, seats, range(games)).play().columns
 
 
@@ -105,7 +107,11 @@ def test_a_table_has_an_axis_only_for_what_is_read():
     def prepared(player, seats=2):
         return Hog(goal=20, seats=seats).prepare(pegboard.player(player, game="hog"))
 
-    assert [prepared(one).table.shape for one in ("fixed", steady, chaser)] == [(1, 1), (20, 1), (20, 20)]
+    assert [prepared(one).table.shape for one in ("fixed", steady, chaser)] == [
+        (1, 1),
+        (20, 1),
+        (20, 20),
+    ]
     assert prepared(lambda view: 1 + view.opponent_scores[-1] % 3).table.shape == (1, 20)
     counter = itertools.count()
     assert "opponent_scores" in prepared(lambda view: len(view.opponent_scores), seats=3).note

@@ -153,7 +153,9 @@ def two_dice_value(goal, sweeps):
         for total in reversed(range(goal + 12)):
             value = 1.0
             if total < goal:
-                safe = sum(values[:goal, :, total + a + b] for a in range(2, 7) for b in range(2, 7))
+                safe = sum(
+                    values[:goal, :, total + a + b] for a in range(2, 7) for b in range(2, 7)
+                )
                 value = (safe + 10 * (1 - theirs[:goal]) + (1 - theirs[0, other])) / 36
                 value = np.maximum(value, (1 - theirs[total : total + goal]) * (total > 0))
             values[:goal, :, total] = np.where(score + total >= goal, 1, value)

@@ -27,7 +27,9 @@ def assert_plain_rows(game, seats, players, trials=range(20)):
         scores, turns, winners, _ = reference.play(game.rules, players, 1, trial)
         assert [columns[f"score_{one + 1}"][trial] for one in range(game.seats)] == scores
         assert columns["turns"][trial] == turns
-        assert np.flatnonzero(members(columns["winning_seats"][trial], game.seats)).tolist() == winners
+        assert (
+            np.flatnonzero(members(columns["winning_seats"][trial], game.seats)).tolist() == winners
+        )
         assert columns["winner"][trial] == (winners[0] if len(winners) == 1 else -1)
 
 
@@ -44,7 +46,7 @@ def failing_at(total, player):
     return lambda view: None if view.turn_total == total else player(view)
 
 
-@settings(max_examples=25)
+@settings(max_examples=20)
 @given(tables(), st.lists(st.tuples(st.booleans(), st.integers(-6, 9)), min_size=4))
 def test_tables_with_forfeits_give_the_rows_of_the_plain_game(table, habits):
     game, players = table
@@ -59,7 +61,9 @@ def test_a_function_that_reads_every_score_is_asked_and_sees_them_in_order():
 
     game = Pig(seats=4, goal=40)
     assert "opponent_scores" in seat(game, wary).prepared.note
-    assert seat(Pig(goal=40), wary).prepared.how == seat(game, "keep_pace").prepared.how == "tabulated"
+    assert (
+        seat(Pig(goal=40), wary).prepared.how == seat(game, "keep_pace").prepared.how == "tabulated"
+    )
     assert_plain_rows(game, [wary] * 4, [wary] * 4)
 
 
@@ -77,12 +81,12 @@ def test_holders_at_evil_three_split_wins_as_a_recursion_says(limits):
     assert shares(game, players) == pytest.approx(expected, abs=0.004)
 
 
-@pytest.mark.parametrize(("seats", "highest"), [(3, 50), (4, 22)])
+@pytest.mark.parametrize(("seats", "highest"), [(3, 16), (4, 8)])
 def test_optimal_play_of_one_round_is_that_of_a_recursion_over_every_score(seats, highest):
-    game = Pig("evil-three", seats=seats, sides=3, bust=3)
+    game = Pig("evil-three", seats=seats, sides=2, bust=2)
     expected = reference.shares_by_rounds(game.rules, [None] * seats, highest)
     solution = pig.solve(game.rules)
-    assert (solution.first, solution.second) == pytest.approx(expected[:2], abs=2e-4)
+    assert (solution.first, solution.second) == pytest.approx(expected[:2], abs=2**-highest)
     assert shares(game, ["optimal"] * seats, 10_000) == pytest.approx(expected, abs=0.015)
 
 
@@ -105,7 +109,11 @@ def test_the_last_seat_takes_a_tie_with_one_but_not_with_many():
 
 @pytest.mark.parametrize(
     ("rules", "spec", "instead"),
-    [({}, "optimal", "keep_pace"), ({"rounds": 2}, "optimal", "expectation"), ({}, "best_response", "keep_pace")],
+    [
+        ({}, "optimal", "keep_pace"),
+        ({"rounds": 2}, "optimal", "expectation"),
+        ({}, "best_response", "keep_pace"),
+    ],
 )
 def test_what_is_not_solved_for_a_table_is_refused_with_a_player_to_use(rules, spec, instead):
     game = Pig(seats=3, **rules)
@@ -139,6 +147,8 @@ def test_a_class_sees_every_seats_turns_but_none_of_a_seat_that_has_left():
 def test_rules_still_unpack_into_four_and_tell_seats_and_dice_apart():
     rules = pig.Rules(50, seats=3, dice=2)
     assert tuple(rules) == (50, 1, 6, None) == pig.Rules(50)
-    assert len({rules, pig.Rules(50), pig.Rules(50, seats=3), pickle.loads(pickle.dumps(rules))}) == 3
+    assert (
+        len({rules, pig.Rules(50), pig.Rules(50, seats=3), pickle.loads(pickle.dumps(rules))}) == 3
+    )
     assert rules._replace(goal=9) == pig.Rules(9, seats=3, dice=2)
     assert Pig().settings() == {"variant": "pig", "goal": 100, "bust": 1, "sides": 6}

@@ -59,7 +59,10 @@ def test_play_by_rounds_agrees_with_a_recursion():
 def test_expectation_holds_sooner_with_more_to_lose():
     player = pegboard.player("expectation", game="pig")
     for score, last in ((0, 18), (90, 10)):  # 200 points are gained in 36 rolls, and 11 bust
-        views = (pig.roll_view(score, 0, total, variant="two-dice", goal=150) for total in (last, last + 1))
+        views = (
+            pig.roll_view(score, 0, total, variant="two-dice", goal=150)
+            for total in (last, last + 1)
+        )
         assert list(map(player, views)) == [True, False]
 
 

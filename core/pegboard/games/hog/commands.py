@@ -65,7 +65,12 @@ def advise(score: int, opponent_score: int, rules: dict[str, Any], plugins: Plug
 @hog.command()
 @click.argument("player")
 @click.option(
-    "--top", type=click.IntRange(1), default=10, metavar="N", show_default=True, help="Mistakes to list."
+    "--top",
+    type=click.IntRange(1),
+    default=10,
+    metavar="N",
+    show_default=True,
+    help="Mistakes to list.",
 )
 @with_rules
 def review(player: str, top: int, rules: dict[str, Any], plugins: Plugins) -> None:
@@ -81,7 +86,7 @@ def review(player: str, top: int, rules: dict[str, Any], plugins: Plugins) -> No
         say("It makes no mistake against optimal play.")
         return
     print_table(found.mistakes.head(top), {"arises": ".4f", "cost": ".6f"})
-    say("\narises: times a game. cost: winning chance given up a game. The scores: where most of all.")
+    say("\narises: times a game. cost: winning chance lost a game, most at the scores shown.")
 
 
 @hog.command()

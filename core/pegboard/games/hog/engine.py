@@ -50,7 +50,7 @@ def _handful(luck: np.uint64, turn: int, first_die: int) -> int:
 
 
 @kernel(inline="always")
-def _throw(points: NDArray[np.uint8], luck: np.uint64, turn: int, dice: int) -> int:
+def _throw(points: NDArray[np.uint8], luck: np.uint64, turn: int, dice: np.int64) -> int:
     """What a throw scores."""
     total, is_safe = 0, True
     for first in range(0, dice, HANDFUL):
@@ -139,7 +139,9 @@ def _news(games: Games, told: list[Event]) -> Iterator[Event]:
     for turn in range(told[-1].round if told else 0, games.turns[0]):
         if dice := int(games.thrown[turn]):
             numbers = (_handful(games.luck[0], turn, first) for first in range(0, dice, HANDFUL))
-            faces = [one // SIDES**at % SIDES + 1 for one in numbers for at in range(HANDFUL)][:dice]
+            faces = [one // SIDES**at % SIDES + 1 for one in numbers for at in range(HANDFUL)][
+                :dice
+            ]
             seat, points = turn % len(scores), sum(faces) * (BUST not in faces)
             scores[seat] += points
             kind, detail = "throw" if points else "bust", " ".join(map(str, faces))

@@ -93,7 +93,8 @@ class Hog(Game):
         for one in events:
             scores = f"{'-'.join(map(str, one.scores)):{4 * len(names) - 1}}"
             ending = f"banks {one.points}" if one.points else "bust"
-            yield f"{one.round:3}  {names[one.seat - 1]:{width}}  {scores}  throws {one.detail}, {ending}"
+            name = names[one.seat - 1]
+            yield f"{one.round:3}  {name:{width}}  {scores}  throws {one.detail}, {ending}"
 
     def feedback(self, player: Player) -> Iterable[object]:
         from pegboard.games.hog.advice import feedback

@@ -12,7 +12,15 @@ from pegboard.commandkit import note, using_plugins
 from pegboard.gamekit import NotTabulated, build_game, located
 from pegboard.games.hog.game import Hog
 from pegboard.games.hog.rules import Rules
-from pegboard.games.hog.solver import FORFEIT, TIE, Contest, Dice, Floats, check_solvable, optimal_contest
+from pegboard.games.hog.solver import (
+    FORFEIT,
+    TIE,
+    Contest,
+    Dice,
+    Floats,
+    check_solvable,
+    optimal_contest,
+)
 from pegboard.games.hog.table import tabulate
 
 if TYPE_CHECKING:

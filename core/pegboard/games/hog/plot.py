@@ -1,5 +1,7 @@
 """A picture of how many dice a player throws."""
 
+from itertools import pairwise
+
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.colors import BoundaryNorm
@@ -24,7 +26,7 @@ def plot(name: str, dice: Dice, goal: int, inches: float = 7) -> Figure:
     forfeits = bool((dice < 1).any())
     label = "dice thrown" + " (red: forfeits)" * forfeits
     bar = figure.colorbar(mesh, label=label, extend="min" if forfeits else "neither")
-    spans = list(zip(edges, edges[1:], strict=False))
+    spans = list(pairwise(edges))
     labels = [f"{low}" if high == low + 1 else f"{low} to {high - 1}" for low, high in spans]
     bar.set_ticks([(low + high) / 2 for low, high in spans], labels=labels)
     bar.minorticks_off()

@@ -66,7 +66,8 @@ class Contest:
     def chances(self, side: int, score: Any, other: Any) -> Floats:
         """A side's value for each number of dice, along the last axis."""
         after_a_bust = 1 - self.values[1 - side, other, score]
-        return self._scored(side, score, other) + np.multiply.outer(after_a_bust, self.busting)
+        busted: Floats = np.multiply.outer(after_a_bust, self.busting)
+        return self._scored(side, score, other) + busted
 
     def opening(self) -> tuple[float, float]:
         """The first side's chance when it moves first, and when it moves second."""

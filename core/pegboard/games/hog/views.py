@@ -98,7 +98,7 @@ class Throws(Questions):
             yield view
 
     def read(self, answer: Any, view: Any) -> int:
-        is_number = type(answer) is int or (isinstance(answer, Real) and type(answer) is not bool)
+        is_number = type(answer) is int or (type(answer) is not bool and isinstance(answer, Real))
         if is_number and 1 <= answer <= self.rules.dice and answer == int(answer):
             return int(answer)
         hint = " Is a `return` missing?" if answer is None else ""

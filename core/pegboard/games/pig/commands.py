@@ -1,8 +1,6 @@
 """`pegboard pig ...`. Each command imports what it needs when it runs, so that help is quick."""
 
-import functools
 import textwrap
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 

@@ -139,8 +139,8 @@ def test_a_failing_position_forfeits_only_the_games_that_reach_it(failure, kind,
     assert (rows == asked_rows).all()
     assert (rows[spared] == sound[spared]).all()
     for faults in map(forfeits, (heat, asked)):
-        first = next(iter(faults.values()))
-        assert {(who, fault.kind) for (_, who), fault in faults.items()} == {(1, kind)}
+        first = next(iter(faults.values()))[1]
+        assert {(who, fault.kind) for who, fault in faults.values()} == {(1, kind)}
         assert message in first.message
         assert "turn_total=13" in first.view
         assert kind == "illegal" or "in player" in first.traceback

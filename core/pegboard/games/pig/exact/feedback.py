@@ -94,7 +94,7 @@ def _stop(contest: Contest, rules: Rules, side: int, start: tuple[int, int, int]
         if total in reached:
             if moves[total] <= 0.5:
                 return total if moves[total] >= HOLD else np.nan
-            reached.update(total + face for face in rules.safe_faces)
+            reached.update(total + gain for gain, ways in enumerate(rules.ways) if ways)
     return length
 
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from pegboard import kernel
 from pegboard.games.pig.exact.solver import TIE, Contest, turn_length, weigh_turn
-from pegboard.games.pig.exact.visits import Visits, _follow_turn
+from pegboard.games.pig.exact.visits import Visits, follow_turn
 from pegboard.games.pig.rules import Rules
 from pegboard.games.pig.tabulate.table import HOLD, scores_at
 
@@ -54,7 +54,7 @@ def add_up_mistakes(
         if not counts[turn, own, other]:
             continue
         score, opponent = scores_at(counts.shape, visits.by_lead, own, other)
-        _follow_turn(contest, visits, 0, turn, score, opponent)
+        follow_turn(contest, visits, 0, turn, score, opponent)
         weigh_turn(optimal, 0, turn, score, opponent, best)
         for total in range(1, turn_length(contest, 0, turn, score, opponent)):
             move, rolled, held = visits.steps[total].move, best[total].rolled, best[total].held

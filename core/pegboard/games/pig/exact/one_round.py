@@ -81,7 +81,9 @@ class OneRound:
         if (after, busted) not in self._courses:
             held, reach = self.leading[after, 1], len(self._chances)
             values, banks = np.pad(held, (0, reach), "edge"), np.ones(self.size + reach)
-            course = self._courses[after, busted] = Course(np.zeros(self.size), np.zeros(self.size), held)
+            course = self._courses[after, busted] = Course(
+                np.zeros(self.size), np.zeros(self.size), held
+            )
             on_busting = (1 - self._chances.sum()) * busted
             for total in reversed(range(self.size)):
                 course.rolled[total] = self._chances @ values[total : total + reach] + on_busting

@@ -1,27 +1,14 @@
 """The kernels that follow a solved contest forwards: how often each position comes up."""
 
-import heapq
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pegboard import kernel
-from pegboard.games.pig.exact.solver import TIE, Contest, steps_for, turn_length, weigh_turn
+from pegboard.games.pig.exact.solver import Contest, steps_for, turn_length, weigh_turn
 from pegboard.games.pig.tabulate.survey import NEGLIGIBLE
 from pegboard.games.pig.tabulate.table import HOLD, NO_GOAL, place, scores_at
-
-MISTAKE = (
-    "cost",
-    "turn",
-    "score",
-    "opponent_score",
-    "turn_total",
-    "move",
-    "should_roll",
-    "arises",
-    "loss",
-)
 
 
 class Visits(NamedTuple):
@@ -55,7 +42,7 @@ def count_visits(
 
 
 @kernel(_nrt=False)
-def _follow_turn(
+def follow_turn(
     contest: Contest, visits: Visits, side: int, turn: int, score: int, opponent: int
 ) -> int:
     """Fill `visits.steps` and `visits.reached`, and return how much of them is in use."""
@@ -79,7 +66,7 @@ def _pass_on(
     mine, theirs = visits.counts[side], visits.counts[1 - side]
     count = mine[place(mine.shape, visits.by_lead, turn, score, opponent)]
     rolls = 1.0
-    for total in range(1, _follow_turn(contest, visits, side, turn, score, opponent)):
+    for total in range(1, follow_turn(contest, visits, side, turn, score, opponent)):
         move = visits.steps[total].move
         if move >= HOLD:
             after = place(theirs.shape, visits.by_lead, turn + 1, opponent, score + total)
@@ -117,32 +104,3 @@ def _count_by_rounds(contest: Contest, visits: Visits) -> None:
             _pass_on(contest, visits, side, turn, score, opponent)
             after = place(shape, visits.by_lead, turn + 1, opponent, score)
             visits.counts[1 - side][after] += count * (1.0 - visits.steps[0].safe)
-
-
-@kernel
-def costliest_mistakes(
-    contest: Contest, visits: Visits, optimal: Contest, most: int
-) -> tuple[float, list[Any]]:
-    """What side 0 gives up in all by not playing as `optimal` does, and the worst MISTAKEs."""
-    counts, best = visits.counts[0], np.empty_like(visits.steps)
-    worst = [(0.0, 0, 0, 0, 0, 0.0, True, 0.0, 0.0) for _ in range(0)]  # tells Numba the type
-    total_cost = 0.0
-    for turn, own, other in np.ndindex(counts[: contest.rules.turns].shape):
-        if not counts[turn, own, other]:
-            continue
-        score, opponent = scores_at(counts.shape, visits.by_lead, own, other)
-        _follow_turn(contest, visits, 0, turn, score, opponent)
-        weigh_turn(optimal, 0, turn, score, opponent, best)
-        for total in range(1, turn_length(contest, 0, turn, score, opponent)):
-            move, rolled, held = visits.steps[total].move, best[total].rolled, best[total].held
-            chosen = move * rolled + (1.0 - move) * held if move >= HOLD else 0.0
-            loss = max(rolled, held) - chosen
-            arises = counts[turn, own, other] * visits.reached[total]
-            cost = arises * loss
-            if cost > 0.0 and loss > TIE:
-                total_cost += cost
-                mistake = (cost, turn, score, opponent, total, move, rolled > held, arises, loss)
-                heapq.heappush(worst, mistake)
-                if len(worst) > most:
-                    heapq.heappop(worst)
-    return total_cost, worst
