@@ -74,6 +74,23 @@ def test_an_ablation_says_which_switch_matters_most():
     assert results.plot_effects().axes[0].get_yticklabels()[0].get_text() == "big"
 
 
+def test_a_switch_only_seems_to_matter_most_while_another_may_matter_more():
+    on, rates = {"a": True, "b": True}, {"a": 0.4, "b": 0.41}
+    players = [variant(f"toy({name}=False)", **on | {name: False}) for name in rates]
+    points = {(f"toy({name}=False)", "toy"): at_rate(rate) for name, rate in rates.items()}
+    results = made_up(points, players=[variant("toy", **on), *players], against=["toy"])
+    assert "a seems to matter most" in said(results)
+
+
+def test_every_group_that_plays_alike_is_on_the_page(here, monkeypatch):
+    monkeypatch.setattr("pegboard.analysis.report.page.drawing", lambda *_: "")
+    points = {(f"{kind}{n}", "ref"): at_rate(n / 20, 10) for n in range(1, 8) for kind in "ab"}
+    results = made_up(points, against=["ref"])
+    results.to_html("page.html")
+    assert "In 7 groups the players play alike, such as a7 and b7." in said(results)
+    assert all(f"<li>a{n}; b{n}</li>" in (here / "page.html").read_text() for n in range(1, 8))
+
+
 def test_a_sweep_says_what_each_parameter_is_worth():
     players = [record(f"{n} {on}", n=n, bold=on) for n, on in product((1, 2, 3), (False, True))]
     rates = [0.4, 0.43, 0.5, 0.53, 0.45, 0.48]

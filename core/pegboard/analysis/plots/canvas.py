@@ -97,7 +97,7 @@ def told_apart(names: Sequence[str], most: int) -> list[str]:
         if alike := [one for one in lines if one != line and one.startswith(start)]:
             parting = min(_parting(line, one) for one in alike)
             word = len(re.sub(r"\w*$", "", line[:parting]))
-            line = "…" + line[word if word and parting - word < most // 2 else parting - 1 :]
+            line = "…" + line[word if word and parting - word < most // 2 else parting :]
         return next(
             (one for size in range(most, 2, -1) if width_of(one := shortened(line, size)) <= most),
             line[:1],

@@ -14,6 +14,7 @@ from pegboard.analysis.statistics.sweeps import Sweep
 from pegboard.analysis.wording import counted, in_points, one_line, percent_decimals, some_names
 
 MOST_EFFECTS, MOST_INTERACTIONS, MOST_SWEEP_PLOTS, MOST_SENTENCES = 30, 8, 8, 6
+GREY = "The bars are 95% intervals. Grey ones hold 0, so the change may do nothing."
 
 
 def worths(findings: Findings) -> Iterator[str]:
@@ -49,8 +50,10 @@ def _of_switches(table: pd.DataFrame) -> Iterator[str]:
     if len(clear) or len(table) == 1:
         first = next((clear if len(clear) else table).itertuples())
         name, along = one_line(first.parameter), getattr(first, "with_it", ())
+        others = table.drop(first.Index)[["low", "high"]].abs().max(axis=None)
+        sure = min(abs(first.low), abs(first.high)) > others
         yield (
-            f"{name} matters most. " * (len(table) > 1)
+            f"{name} {'matters' if sure else 'seems to matter'} most. " * (len(table) > 1)
             + f"Having {name} on {_gain(first)}"
             + f", counting {counted(len(along), 'more setting')} changed with it" * bool(along)
             + "."
@@ -97,7 +100,7 @@ def ablation_parts(findings: Findings) -> list[Part]:
     )
     if _are_switches(table).any():
         text += (
-            " A variant with `name=False` has that switch off. A switch's effect is that of "
+            " A switch that is set to False is off. A switch's effect is that of "
             "having it on, so the variant that does worst without one shows which matters most."
         )
     cells = _changes(table, "change").cells.drop(columns="comparisons")
@@ -110,7 +113,7 @@ def ablation_parts(findings: Findings) -> list[Part]:
     shown = table.loc[table["effect"].abs().nlargest(MOST_EFFECTS).index.sort_values()]
     return [
         Paragraph(text),
-        Plot("The effect of each change", lambda width: plots.plot_changes(shown, width=width)),
+        Plot("The effect of each change", partial(plots.plot_changes, shown, None), GREY),
         Listing(cells, tuple(cells.columns.intersection(["change", "changed with it"]))),
     ]
 
@@ -140,7 +143,7 @@ def sweep_parts(findings: Findings) -> list[Part]:
         text += " The table has each parameter's largest."
     parts.append(Paragraph(text))
     if len(shown) > 1 or not curves:  # else it would be the curve again
-        parts.append(Plot("The effects", lambda width: plots.plot_changes(shown, strongest, width)))
+        parts.append(Plot("The effects", partial(plots.plot_changes, shown, strongest), GREY))
     parts.append(_changes(shown, "parameter"))
     if not interactions.empty:
         text = (

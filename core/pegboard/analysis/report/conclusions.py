@@ -1,6 +1,6 @@
 """What the report opens with: the answers, in plain sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,6 @@ from pegboard.analysis.statistics.intervals import critical
 from pegboard.analysis.statistics.ranks import ranks
 from pegboard.analysis.verdict import verdict_of
 from pegboard.analysis.wording import (
-    counted,
     decimals,
     one_line,
     percent_decimals,
@@ -20,7 +19,7 @@ from pegboard.analysis.wording import (
     some_names,
 )
 
-MOST_GROUPS_NAMED = 3
+MOST_GROUPS_NAMED, MOST_LEADERS_NAMED = 5, 3
 
 
 def conclusions(findings: Findings, *, with_parameters: bool = True) -> list[str]:
@@ -75,7 +74,7 @@ def _lead(findings: Findings, table: pd.DataFrame) -> str:
     top, rest = table[places == places.iloc[0]], table[places > places.iloc[0]]
     best, against = top.iloc[0], findings.against
     verb = "share the lead" if len(top) > 1 else "leads"
-    opening = f"{some_names(top['player'])} {verb}{' so far' * (not findings.manifest.complete)}"
+    opening = f"{_a_few(top['player'])} {verb}{' so far' * (not findings.manifest.complete)}"
     # Otherwise the win rates are against different opponents.
     even = table["games"].nunique() == 1 and best["win_rate"] == table["win_rate"].max()
     by_rate = not table["player"].isin(against).any() if len(against) == 1 else even and not against
@@ -110,7 +109,7 @@ def _sureness(findings: Findings, best: pd.Series, rest: pd.DataFrame) -> str:
     if len(rivals):
         return (
             f"The lead is not clear: it is {size}, and the games cannot rule out "
-            f"{some_names(rivals)} for first place."
+            f"{_a_few(rivals)} for first place."
         )
     overlap = (
         " Their own intervals overlap, but they had the same luck, so the gap between them is "
@@ -119,12 +118,21 @@ def _sureness(findings: Findings, best: pd.Series, rest: pd.DataFrame) -> str:
     return f"The lead is clear: {size}." + overlap * bool(best["low"] < second["high"])
 
 
+def _a_few(names: Collection[str]) -> str:
+    shown = list(names)
+    if len(shown) > MOST_LEADERS_NAMED:
+        shown[MOST_LEADERS_NAMED - 1 :] = [f"{len(shown) - MOST_LEADERS_NAMED + 1:,} more"]
+    return some_names(shown)
+
+
 def _likenesses(groups: list[list[str]]) -> Iterator[str]:
     if not groups:
         return
-    sentences = [f"{some_names(names)} play alike." for names in groups[:MOST_GROUPS_NAMED]]
-    if more := groups[MOST_GROUPS_NAMED:]:
-        sentences.append(f"The same goes for {counted(len(more), 'more group')}.")
+    sentences = [f"{some_names(names)} play alike." for names in groups]
+    if len(groups) > MOST_GROUPS_NAMED:
+        sentences = [
+            f"In {len(groups):,} groups the players play alike, such as {_a_few(groups[0])}."
+        ]
     yield (
         f"{' '.join(sentences)} Their games were all the same, as happens whenever strategies make "
         "the same choices, however they were written."

@@ -57,10 +57,7 @@ class Opponents:
 
     def listing(self, rows: np.ndarray) -> Listing:
         """Some rows as text."""
-        rate, low, high = (
-            [f"{one / 10**self._digits:.{self._digits}f}%" for one in column]
-            for column in rows[:, 1:4].T.tolist()
-        )
+        rate, low, high = (list(map(self._percent, column)) for column in rows[:, 1:4].T.tolist())
         cells = {
             "opponent": self._names[rows[:, 0]],
             "win rate": rate,
@@ -69,9 +66,15 @@ class Opponents:
         }
         return Listing(pd.DataFrame(cells), ("opponent", "result"))
 
+    def _percent(self, units: int) -> str:
+        return f"{units / 10**self._digits:.{self._digits}f}%"
+
     def summary(self, at: int) -> str:
         """Like `beats 20, loses to 3 and is too close to call with 4`."""
-        lost, close, won = np.bincount(self.rows(at)[:, 4], minlength=len(RESULTS))
+        if len(rows := self.rows(at)) == 1:
+            rate, opponent = self._percent(rows[0, 1]), self._names[rows[0, 0]]
+            return f"wins {rate} against {opponent}"
+        lost, close, won = np.bincount(rows[:, 4], minlength=len(RESULTS))
         counts = {"beats": won, "loses to": lost, "is too close to call with": close}
         return some_names(f"{kind} {count:,}" for kind, count in counts.items() if count)
 

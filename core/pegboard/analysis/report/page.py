@@ -61,7 +61,8 @@ def _stacking(listing: Listing) -> str:
     needed = 0.0
     for name, cells in listing.cells.items():
         widest = max(map(width_of, cells), default=0)
-        widest = min(widest, CHARACTERS_OF_WORDS) if name in listing.words else widest
-        heading = max(map(width_of, str(name).split()), default=0)
-        needed += PIXELS_A_CHARACTER * max(widest, heading) + PIXELS_A_COLUMN
+        unbroken = str(name).split()
+        if name in listing.words:
+            widest, unbroken = min(widest, CHARACTERS_OF_WORDS), " ".join([name, *cells]).split()
+        needed += PIXELS_A_CHARACTER * max(widest, *map(width_of, unbroken), 0) + PIXELS_A_COLUMN
     return next((kind for most, kind in STACKING if needed <= most), "stack always")

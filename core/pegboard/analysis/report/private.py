@@ -69,7 +69,7 @@ class PrivatePages:
                 f"Leaving out {some_names(findings.forfeiting)}, whose games were mostly "
                 f"forfeited, you won {rates[row['player']]:.1%}."
             )
-        yield f"Opponent by opponent, your strategy {self._opponents.summary(at)}."
+        yield f"Head to head, your strategy {self._opponents.summary(at)}."
         if row["faults"]:
             yield f"You forfeited {counted(row['faults'], 'game')}. Each counts as a loss."
 

@@ -49,7 +49,8 @@ def ranking(
         notes.append(f"At a table of {seats}, a fair share of the wins is {1 / seats:.1%}.")
     if (names := forfeiting(standings)) and len(standings) - len(names) >= 2:
         notes.append(
-            f"Forfeits by {some_names(names)} lift their opponents' win rates. "
+            f"Forfeits by {some_names(names)} lift their opponents' win rates, and "
+            "widen the ratings' intervals. "
             + ("`pegboard report`" if working is None else f'"{AGAINST_WORKING.capitalize()}"')
             + " has the rates without those games."
         )
@@ -61,7 +62,8 @@ def ranking(
         )
     if hidden := int((~shown).sum()):
         notes.append(
-            f"{counted(hidden, 'more player')} in the middle: see the report's page or its tables."
+            f"{counted(hidden, 'more player')} in the middle: "
+            "see the page's full table, or standings.parquet."
         )
     listing = Listing(table[shown | gaps], ("player",), ("games",), links)
     return [listing, *map(Paragraph, notes)]

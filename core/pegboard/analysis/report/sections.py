@@ -41,9 +41,9 @@ def sections(findings: Findings, *, for_class: bool = False) -> list[Section]:
     writers: dict[str, Callable[[Findings], list[Part]]] = {
         "What each change is worth": ablation_parts,
         "Standings": _standings,
+        "Parameters": sweep_parts,
         "Each player's results": _directory,
         "Head to head": _head_to_head,
-        "Parameters": sweep_parts,
         "Where the points came from": _breakdown,
         "The games": _games,
         "Faults": fault_parts,
@@ -72,6 +72,9 @@ def _standings(findings: Findings) -> list[Part]:
     if len(standings) > MOST_SHOWN_WHOLE:
         every = partial(Listing, whole, ("player",), links=links)
         parts.append(Fold(f"All {len(standings):,} players", every))
+    if findings.alike:
+        groups = ["; ".join(map(one_line, names)) for names in findings.alike]
+        parts.append(Fold("The groups that play alike", partial(Items, groups)))
     left_out = [name for name in findings.forfeiting if name not in set(findings.plotted["player"])]
     caption = f"Left out for their forfeits: {some_names(left_out)}." if left_out else ""
     plot = Plot("The standings, with intervals", partial(plots.plot_standings, findings), caption)

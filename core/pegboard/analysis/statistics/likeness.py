@@ -59,14 +59,16 @@ def _swappable(digests: dict[int, dict[Seated, int]], one: int, other: int) -> b
     def replaced(seated: Seated, by: dict[int, int]) -> Seated:
         return tuple(by.get(player, player) for player in seated)
 
-    found = []
+    compared = False
     for seated, digest in digests[one].items():
         merged = replaced(seated, {one: other})
         # Among copies of the other, a player changes places with one by moving round the table.
         moved = [turn for turn in rotations(seated)[1:] if replaced(turn, {one: other}) == merged]
         for swapped in {replaced(seated, {one: other, other: one}), *moved} - {seated}:
-            found += [digests[other][swapped] == digest] if swapped in digests[other] else []
-    return bool(found) and all(found)
+            if digests[other].get(swapped, digest) != digest:
+                return False
+            compared |= swapped in digests[other]
+    return compared
 
 
 def _digests(
