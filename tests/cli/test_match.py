@@ -65,3 +65,24 @@ def test_bad_input_is_explained(cli, words, message):
     done = cli("match", "random", "hold_at", *QUICK, *words)
     assert (done.exit_code, done.stdout) == (2, "")
     assert message in done.stderr
+
+
+@pytest.mark.parametrize("length", [["--games=200"], ["--until-decided", "--margin=5%"]])
+def test_a_match_is_kept_with_the_interval_that_it_gave(cli, length):
+    done = cli("match", "hold_at(20)", "hold_at(12)", *QUICK, *length, "--out", "kept")
+    assert done.stdout == cli("match", "hold_at(20)", "hold_at(12)", *QUICK, *length).stdout
+    kept = pegboard.load("kept")
+    assert kept.complete
+    assert f"{len(kept.games):,} games" in done.stdout
+    assert f"{kept.standings.low[0]:.1%}" in done.stdout
+    assert cli("replay", "kept", "hold_at(12)", "hold_at(20)", 0).exit_code == 0
+
+
+def test_a_kept_match_carries_on_but_never_displaces_other_games(cli):
+    pair = ("match", "random", "hold_at", *QUICK, "--out", "kept")
+    cli(*pair, "--games=20")
+    assert "Keeping 20 games" in cli(*pair, "--games=40").stderr
+    assert "starts from no games" in cli(*pair, "--until-decided").stderr
+    refused = cli("match", "random", "hold_at(9)", *QUICK, "--out", "kept")
+    assert "kept has the games of hold_at." in refused.stderr
+    assert len(pegboard.load("kept").games) == 40

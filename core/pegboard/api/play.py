@@ -27,6 +27,7 @@ from pegboard.gamekit.faults import IllegalMove
 from pegboard.gamekit.game import Game, Prepared
 from pegboard.gamekit.outcome import blaming_game
 from pegboard.gamekit.questions import Questions
+from pegboard.gamekit.rules import build_game
 from pegboard.gamekit.seat import Faults, Seat
 from pegboard.gamekit.seating import Seating
 from pegboard.plugins.catalog import Catalog
@@ -121,7 +122,8 @@ def play(
 
 def _entries(game: str, opponent: object, rules: Mapping[str, Any], plugins: Any) -> Entries:
     if opponent is None:
-        opponent = Catalog(plugins, loads=False).game(game.strip().casefold()).opponent
+        kind = Catalog(plugins, loads=False).game(game.strip().casefold())
+        opponent = build_game(kind, rules).opponent
     config = load_config({"players": [opponent]}, game=game, rules=rules, plugins=plugins)
     try:
         entries = Entries(config)

@@ -1,3 +1,4 @@
+from .audience.dice import dice_tray as dice_tray
 from .audience.drawing import Drawing as Drawing
 from .audience.drawing import Frame as Frame
 from .audience.drawing import scoreboard as scoreboard

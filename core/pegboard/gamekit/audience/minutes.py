@@ -65,7 +65,7 @@ class Minutes:
 
     def __call__(self, heat: Heat, seat: int, questions: Questions, moves: Sequence[Any]) -> None:
         lanes = np.array(questions.lanes)
-        self._heats.setdefault(heat, []).append(
+        self._heats[heat].append(
             Asked(
                 seat,
                 heat._trials[lanes],

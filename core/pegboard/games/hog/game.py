@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from pegboard import Game, PegboardError, Player
 from pegboard.gamekit import (
     Coach,
+    Drawing,
     Event,
     Heat,
     Host,
@@ -100,6 +101,11 @@ class Hog(Game):
         from pegboard.games.hog.advice import feedback
 
         return feedback(player, self.rules)
+
+    def draw(self, events: Sequence[Event], names: tuple[str, ...]) -> Drawing:
+        from pegboard.games.hog.drawing import draw
+
+        return draw(events, names, self.goal)
 
     def host(self, names: tuple[str, ...], seat: int) -> Host:
         from pegboard.games.hog.advice import HogHost

@@ -7,7 +7,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
 from pegboard import Game, Player
-from pegboard.gamekit import Event, Heat, NotTabulated, Outcome, Prepared, build_game
+from pegboard.gamekit import (
+    Coach,
+    Drawing,
+    Event,
+    Heat,
+    Host,
+    NotTabulated,
+    Outcome,
+    Prepared,
+    build_game,
+)
 from pegboard.games.pig.rules import VARIANTS, Rules, overridden, stand_in, variant_name
 
 RETURN_A_CHANCE = " Returning a chance of rolling, such as 0.3, is far faster."
@@ -121,3 +131,18 @@ class Pig(Game):
             scores = "-".join(map(str, last.scores[1:]))
             scores = f"{last.score_1:3}-{scores:<{4 * len(names) - 5}}"
             yield f"{number:3}  {names[last.seat - 1]:{width}}  {scores}  rolls {faces}{ending}"
+
+    def draw(self, events: Sequence[Event], names: tuple[str, ...]) -> Drawing:
+        from pegboard.games.pig.audience.drawing import draw
+
+        return draw(events, names, self.rules)
+
+    def host(self, names: tuple[str, ...], seat: int) -> Host:
+        from pegboard.games.pig.audience.host import PigHost
+
+        return PigHost(names, seat, self.rules)
+
+    def coach(self) -> Coach:
+        from pegboard.games.pig.audience.coach import PigCoach
+
+        return PigCoach(self.rules)

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -62,7 +62,7 @@ def _forfeits(recording: Recording) -> Forfeits:
 def _rows(recording: Recording, rotation: int, rotations: int) -> Iterator[pa.Table]:
     """A table for each seat and kind of question."""
     made = np.zeros(len(recording.trials), np.int64)
-    alike: dict[Hashable, list[tuple[Asked, NDArray[np.int64]]]] = {}
+    alike: dict[object, list[tuple[Asked, NDArray[np.int64]]]] = {}
     for asked in recording.asked:
         places = asked.trials - recording.trials.start
         alike.setdefault(_kind(asked), []).append((asked, made[places]))
@@ -89,7 +89,7 @@ def _rows(recording: Recording, rotation: int, rotations: int) -> Iterator[pa.Ta
         yield pa.table(own | dict(seen))
 
 
-def _kind(asked: Asked) -> Hashable:
+def _kind(asked: Asked) -> tuple[object, ...]:
     """The same for questions that differ only in their lanes and rows."""
     fields = dict(vars(asked.questions))
     method, _, rows = map(fields.pop, ("method", "lanes", "rows"))

@@ -30,6 +30,7 @@ class CribbageHost(Host):
                 mine = event.seat == self.seat
                 if index == deal[0][0]:
                     yield from ("", f"Deal {event.round}", *self._board())
+                action = "shows " * (event.event in ("hand", "crib")) + action
                 if event.event not in ("deal", "discard"):
                     yield line(event, _to_the_person(action) if mine else action, self.names)
                 if max(event.scores) >= self._goal:
