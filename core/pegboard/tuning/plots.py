@@ -55,11 +55,12 @@ def _draw_shares(axes: Axes, rounds: list[int], choices: list[str]) -> None:
 def plot_profile(profile: Profile, width: float) -> Figure:
     """Each value's win rate. Its bar is the 95% interval of its distance from the pick."""
     rows = [row for row in profile.rows if row.score.games]
-    rates = np.array([row.score.win_rate for row in rows])
+    rates = [profile.win_rate(row) for row in rows]
     scores = (row.score for row in rows)
     bars = [((one.ahead_high or 0) - (one.ahead_low or 0)) / 2 for one in scores]
     chosen = rows.index(profile.pick)
     along: Axis
+    pick: tuple[float, float]
     if profile.is_choice:
         figure, (axes,) = canvas.panels(width, 1 + ROW_HEIGHT * len(rows))
         axes.errorbar(rates, range(len(rows)), xerr=bars, fmt="o", color=canvas.BLUE, markersize=4)
@@ -70,11 +71,11 @@ def plot_profile(profile: Profile, width: float) -> Figure:
         values = [profile.value(row) for row in rows]
         axes.errorbar(values, rates, bars, fmt="o-", color=canvas.BLUE, markersize=4)
         pick, along = (values[chosen], rates[chosen]), axes.yaxis
+        canvas.caption(axes, axes.xaxis, profile.name)
         whole = isinstance(values[0], int)
         axes.xaxis.set_major_locator(MaxNLocator("auto", integer=whole, steps=[1, 2, 5, 10]))
     (dot,) = axes.plot(*pick, "o", color=canvas.ORANGE, markersize=8, zorder=3)
     canvas.percentages(along)
     canvas.caption(axes, along, "Win rate")
-    canvas.heading(axes, profile.name)
     canvas.legend(figure, [dot], ["the pick"])
     return figure

@@ -17,6 +17,8 @@ class Profile:
     """Its range or its choices, as they could be typed."""
     pick: Row
     others: list[Row]
+    confirmed: float
+    """The pick's win rate in its confirmation, which has far more games than its profile."""
 
     @property
     def is_choice(self) -> bool:
@@ -32,6 +34,10 @@ class Profile:
     def value(self, row: Row) -> Any:
         """The parameter's in a row."""
         return row.values[self.name]
+
+    def win_rate(self, row: Row) -> float:
+        """The confirmed one, moved by as much as a row is ahead of the pick on the same trials."""
+        return min(max(self.confirmed + (row.score.ahead or 0), 0), 1)
 
     @property
     def worst(self) -> Row | None:
@@ -57,8 +63,9 @@ class Profile:
 
 def profiles(logbook: Logbook) -> list[Profile]:
     """Each parameter's, the one that matters most first. Empty until they have been played."""
+    confirmed = sum(pick.score.win_rate or 0 for pick, _ in logbook.rounds("confirmation")[-1:])
     found = [
-        Profile(name, span, pick, [one for one in others if one.varied == name])
+        Profile(name, span, pick, [one for one in others if one.varied == name], confirmed)
         for pick, *others in logbook.rounds("profile")
         for name, span in logbook.footer.terms.vary
         if pick.score.status == "played"

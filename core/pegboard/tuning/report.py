@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from pegboard.analysis.report.parts import Listing, Paragraph, Part, Plot, Section
+from pegboard.analysis.report.parts import Items, Listing, Paragraph, Part, Plot, Section
 from pegboard.analysis.wording import counted, one_line, percent_decimals
 from pegboard.terminal import some_of
 from pegboard.tuning.logbook import Logbook, Row
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 GENERATIONS_LISTED = 8
+BARS = "Each bar is the 95% interval of a value's distance from the pick."
+DOTS = "A dot is a candidate, and the line their median. For a choice, a dot's size is its share."
 UNFINISHED = "This search is unfinished. The command that began it carries it on."
 
 
@@ -37,15 +39,13 @@ def sections(logbook: Logbook) -> list[Section]:
 def _answer(logbook: Logbook) -> Iterator[Part]:
     terms = logbook.footer.terms
     if logbook.footer.complete:
-        yield from (Paragraph(one_line(one)) for one in conclusions(logbook))
+        yield Items([one_line(one) for one in conclusions(logbook)])
     else:
         yield Paragraph(UNFINISHED, warning=True)
     played = sum(row.score.games for row in logbook.rows)
     tried = counted(len({row.player for row in logbook.rows}), "candidate")
-    rules = ", ".join(f"{name} = {value}" for name, value in terms.rules.items())
-    settings = ", ".join(
-        [f"seed = {terms.seed}", *[f"series = {terms.series}"] * (terms.series > 1)]
-    )
+    rules = ", ".join(f"{name}={value}" for name, value in terms.rules.items())
+    settings = ", ".join([f"seed={terms.seed}", *[f"series={terms.series}"] * (terms.series > 1)])
     yield Paragraph(
         one_line(
             f"In all, {tried} played {played:,} of the {terms.games:,} games allowed, against "
@@ -59,7 +59,8 @@ def _ranking(found: list[Profile]) -> Iterator[Part]:
     yield Paragraph(
         "Each parameter was moved across its range with the others as in the pick, on "
         f"{counted(found[0].pick.score.games, 'more game')} a value. Its cost is the points of "
-        "win rate that its worst value lost."
+        "win rate that its worst value lost; a smaller one may be hidden by chance. Each win rate "
+        "below is the pick's confirmed one, plus a value's distance from the pick in these games."
     )
     lines = []
     for one in found:
@@ -81,15 +82,15 @@ def _along(profile: Profile) -> list[Part]:
     for row in profile.rows:
         cells: tuple[str, ...] = (row.score.status, "", "")
         if row is profile.pick:
-            cells = (f"{score.win_rate:{form}}", "the pick", "")
+            cells = (f"{profile.win_rate(row):{form}}", "the pick", "")
         elif row.score.games:
             gain, low, high = gain_over(row)
-            cells = (f"{row.score.win_rate:{form}}", *in_points(-gain, -high, -low))
+            cells = (f"{profile.win_rate(row):{form}}", *in_points(-gain, -high, -low))
         lines.append((repr(profile.value(row)), *cells))
     columns = ["value", "win rate", "beside the pick", "95% interval"]
     draw = functools.partial(_plot_profile, profile)
     return [
-        Plot(one_line(f"The win rate along {profile.name}"), draw),
+        Plot(one_line(f"The win rate along {profile.name}"), draw, BARS),
         _listing(lines, columns, ("value",) * profile.is_choice),
     ]
 
@@ -100,11 +101,12 @@ def _course(logbook: Logbook) -> Iterator[Part]:
         return
     yield Paragraph(
         "The candidates of a generation play the same trials, and the next generation is drawn "
-        "around the better ones. These are each generation's medians."
+        "around the better ones. The table has their medians."
     )
     yield Plot(
         "The candidates' win rates and values, by generation",
         functools.partial(_plot_course, logbook),
+        DOTS,
     )
     last, gaps = len(generations) - 1, GENERATIONS_LISTED - 1
     lines = [
