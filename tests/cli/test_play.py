@@ -25,6 +25,8 @@ def play(here, monkeypatch):
                 return answers(sys.stdout.buffer.getvalue().decode())
             if (text := next(left, None)) is None:
                 raise EOFError
+            if text is KeyboardInterrupt:
+                raise text
             return text
 
         monkeypatch.setattr("builtins.input", typed)
@@ -68,7 +70,7 @@ def test_a_person_has_the_luck_of_trial_0_of_the_seed(play, seed, seats):
     (ending,) = re.findall(r"(.*) wins?, (.*)", done.stdout)
     assert sorted(map(int, re.findall(r"\d+", ending[1]))) == scores
     assert (ending[0] == "You") == (row.winner == "hold_at(15)")
-    assert done.stdout.endswith(f"With --seed {seed} you get the same luck and the same seat.\n")
+    assert f"With --seed {seed} you get the same luck" in done.stdout
 
 
 def test_without_a_seed_the_luck_is_fresh_and_the_seed_shown_repeats_it(play):
@@ -136,7 +138,7 @@ def test_a_plain_game_shows_its_view_and_keeps_its_events_for_the_end(play, here
     assert "goofspiel has no coach" in play([], *words, "--coach").stderr
 
 
-@pytest.mark.parametrize("leaving", [[], ["Quit"]])
+@pytest.mark.parametrize("leaving", [[], ["Quit"], [KeyboardInterrupt]])
 def test_a_game_that_is_left_is_saved_and_reviewed_as_far_as_it_went(play, here, leaving):
     done = play(
         ["h", *leaving],

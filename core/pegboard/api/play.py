@@ -1,10 +1,9 @@
 """`pegboard play`: a person at the terminal, in one seat of one game."""
 
-import contextlib
-import io
 import secrets
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +12,11 @@ from pegboard.execution.blocks import fault_rows
 from pegboard.execution.process import PlayerLost
 from pegboard.execution.stage import Stage
 from pegboard.gamekit.audience.minutes import Minutes
+from pegboard.gamekit.audience.prints import Printing
 from pegboard.gamekit.audience.story import (
     Coach,
     Decision,
     Story,
-    against,
     ending,
     told_apart,
     transcript,
@@ -35,7 +34,7 @@ from pegboard.plugins.lookup import plugin_sources
 from pegboard.results.entrant import Entrant
 from pegboard.results.saving import check_place, save_text
 from pegboard.runtime.generators import Drawn
-from pegboard.terminal import note, printable, say
+from pegboard.terminal import note, printable, say, some_of
 from pegboard.tournament.config import load_config
 from pegboard.tournament.decisions.recording import asked_seats, check_willing, lost_player
 from pegboard.tournament.entries import Entries, is_named
@@ -61,7 +60,7 @@ class Person(Seat):
 
     def answer(self, questions: Questions) -> tuple[Sequence[Any], Faults]:
         (view,) = questions.views(self._sittings_of(questions))
-        with contextlib.redirect_stdout(self._screen):
+        with redirect_stdout(self._screen):
             self.catch_up()
             _say_all(self._host.position(questions.method, view))
             move = self._move(questions, view)
@@ -138,34 +137,32 @@ def _entries(game: str, opponent: object, rules: Mapping[str, Any], plugins: Any
 def _play(stage: Stage, opponent: Entrant, seed: int, coached: bool, save: Path | None) -> bool:
     game, coach = stage.game, _coach_for(stage.game) if coached else None
     place = seed % game.seat_count
-    seated = [opponent.name] * game.seat_count
-    seated[place] = YOU
-    names = told_apart(seated)
+    names = told_apart([YOU if at == place else opponent.name for at in range(game.seat_count)])
     person, minutes = Person(game, names, place + 1, coach), Minutes()
-    say(f"{against([YOU, *names[:place], *names[place + 1 :]])}, in seat {place + 1}.")
-    say('Type "quit" to stop.')
-    finished = False
+    with redirect_stdout(
+        Printing()
+    ):  # here and in play, since a player's prints could show its hand
+        seats = asked_seats(stage, [opponent] * (game.seat_count - 1), once=True)
+    seats.insert(place, person)
+    seating = Seating(
+        game, seed, seats, range(1), events=person.events, apart=Drawn.BOTH, witness=minutes
+    )
+    others = some_of([*names[:place], *names[place + 1 :]])
+    say(f'You are in seat {place + 1}, against {others}. Type "quit" to stop.')
     try:
-        with contextlib.redirect_stdout(io.StringIO()):  # a player's prints could show its hand
-            seats = asked_seats(stage, [opponent] * (game.seat_count - 1), once=True)
-            seats.insert(place, person)
-            seating = Seating(game, seed, seats, range(1), events=person.events)
-            seating.apart, seating.witness = Drawn.BOTH, minutes
-            with contextlib.suppress(_Left):
-                check_willing(seating.play())
-                finished = True
-        if finished:
-            _close(game, person, names, seating)
-        else:
-            say("You have left the game.")
+        with redirect_stdout(Printing()):
+            check_willing(seating.play())
+        _close(game, person, names, seating)
+    except (_Left, KeyboardInterrupt):
+        say("\nYou have left the game.")
+    finally:  # even if the opponent has crashed
         story = Story(names, place + 1, person.events, minutes.decisions())
         if save and story.decisions:
             save_text(save, transcript(game, story))
             note(f"The game is saved in {save}")
-        if any(one.seat == story.seat for one in story.decisions):
-            _review(game, coach, story)
-    finally:
-        say(f"\nThe seed was {seed}. With --seed {seed} you get the same luck and the same seat.")
+        say(f"The seed was {seed}. With --seed {seed} you get the same luck and the same seat.")
+    if any(one.seat == story.seat for one in story.decisions):
+        _review(game, coach, story)
     return bool(seating.faults)
 
 
@@ -199,8 +196,7 @@ def _review(game: Game, coach: Coach | None, story: Story) -> None:
 def _typed(prompt: str) -> str:
     try:
         text = input(f"{printable(prompt)} ")
-    except (EOFError, KeyboardInterrupt):
-        say()
+    except EOFError:
         raise _Left from None
     except UnicodeDecodeError:
         return "?"

@@ -36,6 +36,7 @@ STYLE = """
 .card.ten span:first-child { transform: scaleX(0.72); transform-origin: left; }
 .card.red { color: #c01818; }
 .card.down { background: repeating-linear-gradient(45deg, #56718f 0 0.25em, #7790ab 0 0.5em); }
+.card.gone { border-style: dashed; background: none; color: var(--faint); font-weight: 400; }
 .card.lit { box-shadow: 0 0 0 0.17em var(--gold); }
 .pile .card { border-bottom: 0.35em solid var(--seat); }
 .pile .card + .card, .crib .card + .card { margin-left: -1.35em; }
@@ -133,7 +134,7 @@ def draw(events: Sequence[Event], names: Sequence[str], goal: int) -> Drawing:
 
 
 def _frames(events: Sequence[Event], names: Sequence[str], goal: int) -> Iterator[Frame]:
-    pegs = [Pegs(), Pegs()]
+    pegs = [Pegs(score, score) for first in events[:1] for score in first.scores]
     for told in deals(events):
         deal = _Deal(dealer=2 - told[0][1].seat)  # pone is dealt to first
         for index, event, action in told:
@@ -159,7 +160,8 @@ def _table(deal: _Deal, event: Event, names: Sequence[str], pegs: Sequence[Pegs]
             f"<span>{html.escape(name)}</span> <small>{role}</small></p>"
         )
         lit = kind == "hand" and seat == event.seat - 1
-        hands.append(_row("hand", [_card(one, lit) for one in deal.held[seat]]))
+        gone = [_card(one, False, " gone") for one in deal.played[seat]]
+        hands.append(_row("hand", gone + [_card(one, lit) for one in deal.held[seat]]))
     pile = [
         _card(card, kind == "play" and place == len(deal.pile), f" seat-{seat + 1}")
         for place, (seat, card) in enumerate(deal.pile, start=1)
