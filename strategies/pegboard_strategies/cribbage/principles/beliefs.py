@@ -17,15 +17,24 @@ from pegboard_strategies.cribbage.principles.tables import Lookups, completions
 def believe(
     row: Record, position: Position, settings: Settings, lookups: Lookups, all_kept_hands: bool
 ) -> Belief:
-    """The hands that the opponent may have left. `all_kept_hands` overrides scope."""
+    """The hands to reckon points against. `all_kept_hands` overrides scope."""
+    belief = hands_left(row, position, settings, lookups, all_kept_hands)
+    return exclude_lost_hands(lookups, position, belief) if settings.on.exclusion else belief
+
+
+@pegboard.kernel
+def hands_left(
+    row: Record, position: Position, settings: Settings, lookups: Lookups, all_kept_hands: bool
+) -> Belief:
+    """The hands that the opponent may have left."""
     on = settings.on
     stock = exclusion(row) if on.exclusion else FULL_STOCK
     if on.inference:
         stock = inference(row, lookups.moves, stock)
     belief = possible_hands(lookups, position, stock, on.scope or all_kept_hands)
     if on.scope and not all_kept_hands:
-        belief = scope(settings, position, belief)
-    return exclude_lost_hands(lookups, position, belief) if on.exclusion else belief
+        return scope(settings, position, belief)
+    return belief
 
 
 @pegboard.kernel

@@ -101,11 +101,14 @@ def _opponent_wins(position: Position, theirs: int, own: int, opponent: int) -> 
     counted_first = 0 if position.role == DEALER else position.hand_count
     if own + counted_first >= position.need or not position.starter:
         return False
+    return opponent + opposing_count(position, theirs) >= position.opponent_need
+
+
+@pegboard.kernel
+def opposing_count(position: Position, theirs: int) -> int:
+    """The fifteens, pairs and runs of an opponent who has the hand `theirs` left."""
     kept = theirs << SLOT_BITS * size_of(position.opponent_played) | position.opponent_played
-    count = rank_points(
-        slot(kept, 0), slot(kept, 1), slot(kept, 2), slot(kept, 3), position.starter
-    )
-    return opponent + count >= position.opponent_need
+    return rank_points(slot(kept, 0), slot(kept, 1), slot(kept, 2), slot(kept, 3), position.starter)
 
 
 @pegboard.kernel

@@ -9,14 +9,15 @@ import pegboard
 from pegboard.chance import derive, uniform
 from pegboard.games.cribbage import KEPT, NO_CARD, card_rank
 from pegboard_strategies.cribbage.common.rank_sets import size_of, slot
-from pegboard_strategies.cribbage.common.terms import DEALER, PONE, Record
+from pegboard_strategies.cribbage.common.terms import DEALER, PONE, Floats, Record
 from pegboard_strategies.cribbage.principles.aims import (
     Outlook,
     weighs_all_kept_hands,
     worth_in_play,
 )
-from pegboard_strategies.cribbage.principles.beliefs import believe
+from pegboard_strategies.cribbage.principles.beliefs import believe, hands_left
 from pegboard_strategies.cribbage.principles.board_position import aim_for_play
+from pegboard_strategies.cribbage.principles.count_out import chances_to_win, is_end_game
 from pegboard_strategies.cribbage.principles.game_theory import (
     Memory,
     expect_the_twin,
@@ -32,6 +33,8 @@ from pegboard_strategies.cribbage.principles.switches import Settings
 from pegboard_strategies.cribbage.principles.tables import NO_AIM, OPTIMIZE, Learned, Lookups
 
 TIE = 1e-9
+SAME_CHANCE = 0.002
+"""Chances of winning this close leave the choice to the aim."""
 
 
 class Choice(NamedTuple):
@@ -55,7 +58,7 @@ def play_all(
         else:
             choice = Choice(position_of(row, lookups.moves), memories[at], settings, lookups)
             aim = aim_for_play(settings.on, learned, choice.position)
-            cards[at] = row.hand[_choose(row, choice, aim)]
+            cards[at] = row.hand[_choose(row, choice, aim, learned)]
     return cards
 
 
@@ -72,10 +75,25 @@ def outlook_for(row: Record, choice: Choice, aim: int) -> Outlook:
 
 
 @pegboard.kernel
-def _choose(row: Record, choice: Choice, aim: int) -> int:
+def counts_out(choice: Choice, aim: int) -> bool:
+    """Whether the chance of winning comes before the aim."""
+    return choice.settings.on.exclusion and aim != NO_AIM and is_end_game(choice.position)
+
+
+@pegboard.kernel
+def end_game_chances(row: Record, choice: Choice, learned: Learned) -> Floats:
+    """Each slot's chance of winning the game."""
+    belief = hands_left(row, choice.position, choice.settings, choice.lookups, False)
+    return chances_to_win(row, learned, choice.lookups, choice.position, belief)
+
+
+@pegboard.kernel
+def _choose(row: Record, choice: Choice, aim: int, learned: Learned) -> int:
     """Narrow the slots down, one test after another. A set of slots has a bit for each."""
     on = choice.settings.on
     slots = _winning_or_legal(choice.lookups.moves, choice.position)
+    if counts_out(choice, aim):
+        slots = _likeliest_to_win(end_game_chances(row, choice, learned), slots)
     if on.game_theory:
         slots = _game_theory(row, choice, aim, slots)
     if aim != NO_AIM:
@@ -83,6 +101,16 @@ def _choose(row: Record, choice: Choice, aim: int) -> int:
     if on.optimization and aim != OPTIMIZE:
         slots = _best(row, choice, OPTIMIZE, slots)
     return _most_at_once(row, choice, slots)
+
+
+@pegboard.kernel
+def _likeliest_to_win(chances: Floats, slots: int) -> int:
+    most, likeliest = 0.0, 0
+    for index in range(KEPT):
+        most = max(most, chances[index])
+    for index in range(KEPT):
+        likeliest |= (chances[index] >= most - SAME_CHANCE) << index
+    return slots & likeliest
 
 
 @pegboard.kernel

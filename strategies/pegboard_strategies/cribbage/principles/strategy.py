@@ -1,5 +1,6 @@
 """The player `principles`."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ from numpy.typing import NDArray
 
 import pegboard
 from pegboard.games.cribbage import Advice, Batch, BatchStrategy, View
-from pegboard_strategies.cribbage.principles import advice
+from pegboard_strategies.cribbage.principles import advice, mistakes
 from pegboard_strategies.cribbage.principles.discard import discard_all
 from pegboard_strategies.cribbage.principles.game_theory import MEMORY_SIZE
 from pegboard_strategies.cribbage.principles.play import play_all
@@ -119,6 +120,17 @@ class Principles(BatchStrategy):
     def advise_play(self, view: View) -> Advice:
         """The legal cards with what each side expects to peg after them."""
         return advice.explain_play(self.batch_of(view), self._settings, *self._tables())
+
+    def explain_mistake(
+        self, batch: Batch, made: Sequence[int], better: Sequence[int]
+    ) -> tuple[str, str] | None:
+        """The one of all thirteen that favours the `better` move, with a sentence; or None.
+
+        `batch` has one row, and each move is the codes of its cards.
+        """
+        if len(made) > 1:
+            return mistakes.explain_bad_discard(batch, made, better, self._tables()[0])
+        return mistakes.explain_bad_play(batch, made[0], better[0], self._settings, *self._tables())
 
     def _tables(self) -> tuple[Learned, Lookups]:
         return shipped()

@@ -27,6 +27,7 @@ OPTIMIZE, ATTACK, DEFEND = range(3)
 AIMS = 3
 NO_AIM = -1
 MOST_PEGGED = 15
+MOST_COUNTED = 29
 
 COMPLETION = np.dtype(
     [
@@ -47,7 +48,7 @@ how often the set is kept, for each way of holding it.
 
 
 class Learned(NamedTuple):
-    """What `rebuild` makes. The first index is always the role."""
+    """What `rebuild` makes. The first index is the role, but in `crib_counts`."""
 
     crib: Floats
     """For each of the 91 thrown pairs, the mean crib."""
@@ -68,6 +69,10 @@ class Learned(NamedTuple):
     """For the holes that each side needs, the aims from best to worst, two bits each."""
     play_aims: NDArray[np.uint8]
     """The same, for each count of the hand held."""
+    winning: Floats
+    """For the holes that each side needs, 0 if it is out, the chance of winning before a deal."""
+    crib_counts: Floats
+    """The chance of each count of a crib."""
 
 
 class Lookups(NamedTuple):

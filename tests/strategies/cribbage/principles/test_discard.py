@@ -127,4 +127,4 @@ def test_the_discard_command_ranks_all_fifteen(cli):
     assert lines[0].split() == ["discard", "keep", "hand", "crib", "pegging", "total"]
     assert len({parse_cards(line[:5]) for line in lines[1:16]}) == 15
     assert lines[1].split()[:7] == ["2S", "7H", "AH", "AS", "5D", "9C", "8.26"]
-    assert [line.partition(":")[0] for line in lines[17:]] == ["Choice", "Aim", "Moved by"]
+    assert [line.partition(":")[0] for line in lines[-3:]] == ["Choice", "Aim", "Moved by"]

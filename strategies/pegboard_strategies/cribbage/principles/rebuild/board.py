@@ -14,11 +14,16 @@ from pegboard_strategies.cribbage.common.terms import DEALER, PONE
 from pegboard_strategies.cribbage.principles.board_position import AIM_BITS, BOARD
 from pegboard_strategies.cribbage.principles.end_game import SKUNK_LINE
 from pegboard_strategies.cribbage.principles.rebuild.deals import Deals
-from pegboard_strategies.cribbage.principles.tables import AIMS, MOST_PEGGED, OPTIMIZE, Learned
+from pegboard_strategies.cribbage.principles.tables import (
+    AIMS,
+    MOST_COUNTED,
+    MOST_PEGGED,
+    OPTIMIZE,
+    Learned,
+)
 
 Values = NDArray[np.float64]
 
-MOST_COUNTED = 29
 MOST_IN_A_DEAL = 60
 HIGHEST_HAND_TOLD_APART = 20
 LONGEST_GAME = 20
@@ -27,6 +32,7 @@ SKUNK = 0.05
 """What a skunk adds to a win of 1: enough to steer games that are already decided."""
 DIGITS = 9
 """Values that agree this far are equal, whatever machine added them up."""
+CHANCE_DIGITS = 4
 CLEAR_GAIN = 2e-5
 """An aim must beat optimization by this much, so that hopeless positions keep to it."""
 NEEDS = np.arange(BOARD + 1)
@@ -67,13 +73,24 @@ def learn_board(learned: Learned, deals_by_aim: Sequence[Deals]) -> Learned:
     ]
     usual = deals_by_aim[OPTIMIZE]
     whole = usual.own_pegging + usual.own_hand + usual.crib * (usual.role == DEALER)
+    cribs = np.bincount(usual.crib, minlength=MOST_COUNTED + 1)
     return learned._replace(
         discard_aims=np.array([_ranking(each) for each in by_aim]),
         play_aims=np.array(play_aims),
         usual_pegs_at_least=_at_least(usual.own_pegging, usual.role, MOST_PEGGED),
         hand_at_least=_at_least(usual.own_hand, usual.role, MOST_COUNTED),
         deal_at_least=_at_least(whole, usual.role, MOST_IN_A_DEAL),
+        winning=_winning([by_aim[OPTIMIZE] for by_aim in chances]),
+        crib_counts=(cribs / cribs.sum()).astype(np.float32),
     )
+
+
+def _winning(by_role: Sequence[Chances]) -> NDArray[np.float32]:
+    """The values where a skunk adds nothing, which are chances."""
+    values = [_settled(np.full((BOARD + 1, BOARD + 1), 0.5), 0)] * 2
+    for _ in range(LONGEST_GAME):
+        values = [_deal(values[1 - role], role, by_role[role], 0) for role in (PONE, DEALER)]
+    return np.round(values, CHANCE_DIGITS).astype(np.float32)
 
 
 def _chances(deals: Deals, role: int) -> Chances:
@@ -91,7 +108,7 @@ def _in_play(by_aim: Sequence[Chances], count: int) -> list[Chances]:
     return [usual._replace(pegging=each.pegging) for each in by_aim]
 
 
-def _deal(after: Values, role: int, chances: Chances) -> Values:
+def _deal(after: Values, role: int, chances: Chances, skunk: float = SKUNK) -> Values:
     """The values before a deal, from those after it: the last count is undone first."""
     ours, theirs = 0, 1
     if role == DEALER:
@@ -99,10 +116,11 @@ def _deal(after: Values, role: int, chances: Chances) -> Values:
     else:
         counts = [(theirs, chances.crib), (theirs, chances.opponent_hand), (ours, chances.own_hand)]
     for side, points in counts:
-        after = _settled(_scoring(after, points) if side == ours else _scoring(after.T, points).T)
+        scored = _scoring(after, points) if side == ours else _scoring(after.T, points).T
+        after = _settled(scored, skunk)
     by_opponent_pegs = np.einsum("ab,aij->bij", chances.pegging, after[LEFT[: MOST_PEGGED + 1]])
     before = [values[:, LEFT[pegged]] for pegged, values in enumerate(by_opponent_pegs)]
-    return _settled(np.sum(before, axis=0))
+    return _settled(np.sum(before, axis=0), skunk)
 
 
 def _scoring(after: Values, points: Values) -> Values:
@@ -110,8 +128,8 @@ def _scoring(after: Values, points: Values) -> Values:
     return np.asarray(np.einsum("k,kij->ij", points, after[LEFT[: len(points)]]))
 
 
-def _settled(values: Values) -> Values:
-    skunked = SKUNK * (NEEDS > SKUNK_LINE)
+def _settled(values: Values, skunk: float = SKUNK) -> Values:
+    skunked = skunk * (NEEDS > SKUNK_LINE)
     values[0, :], values[:, 0] = 1 + skunked, -skunked
     values[0, 0] = 0.5  # both would peg out, and either may be first
     return values

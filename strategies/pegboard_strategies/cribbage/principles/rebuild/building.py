@@ -10,7 +10,7 @@ from pegboard_strategies.cribbage.principles.rebuild.board import learn_board
 from pegboard_strategies.cribbage.principles.rebuild.deals import record_deals
 from pegboard_strategies.cribbage.principles.rebuild.discards import learn_cribs, learn_kept
 from pegboard_strategies.cribbage.principles.rebuild.pegging import learn_pegging
-from pegboard_strategies.cribbage.principles.tables import AIMS, MOST_PEGGED, Learned
+from pegboard_strategies.cribbage.principles.tables import AIMS, MOST_COUNTED, MOST_PEGGED, Learned
 
 ROUNDS = 3
 DISCARDS_FOR_EACH_PLAYED_DEAL = 4
@@ -44,4 +44,6 @@ def blank() -> Learned:
         deal_at_least=np.zeros((2, 1), np.float32),
         discard_aims=np.full((2, BOARD + 1, BOARD + 1), in_order, np.uint8),
         play_aims=np.full((2, 1, BOARD + 1, BOARD + 1), in_order, np.uint8),
+        winning=np.full((2, BOARD + 1, BOARD + 1), 0.5, np.float32),
+        crib_counts=np.zeros(MOST_COUNTED + 1, np.float32),
     )
