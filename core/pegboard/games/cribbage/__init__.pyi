@@ -14,6 +14,8 @@ from .notation import parse_cards as parse_cards
 from .pegging.exploitability import pegging_exploitability as pegging_exploitability
 from .pegging.policy import pegging_equilibrium as pegging_equilibrium
 from .pegging.situations import pegging_situations as pegging_situations
+from .reviews.review import Review as Review
+from .reviews.review import review as review
 from .scoring import SPLITS as SPLITS
 from .scoring import card_rank as card_rank
 from .scoring import card_suit as card_suit

@@ -3,14 +3,14 @@
 import numpy as np
 import pandas as pd
 
-import pegboard
 from pegboard.games.cribbage.cards import RANKS
 from pegboard.games.cribbage.charts.chart import Chart, Grid
+from pegboard.games.cribbage.reviews.judge import mean_cribs
 
 
 def chart() -> Chart:
     """The 91 pairs, to one's own crib and to the opponent's."""
-    pone, dealer = pegboard.player("champion", game="cribbage").mean_cribs()
+    pone, dealer = mean_cribs()
     return Chart(
         "Cribbage: what a throw is worth to the crib",
         [

@@ -2,7 +2,7 @@
 
 import click
 
-from pegboard.games.cribbage.commands import advice, chart, exploit, score
+from pegboard.games.cribbage.commands import advice, chart, exploit, review, score
 
 
 @click.group()
@@ -13,5 +13,6 @@ def cribbage() -> None:
 cribbage.add_command(score.score)
 cribbage.add_command(advice.discard)
 cribbage.add_command(advice.play)
+cribbage.add_command(review.review)
 cribbage.add_command(chart.chart)
 cribbage.add_command(exploit.exploit)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -38,12 +39,15 @@ def advice_options(command: Callable[..., None]) -> Callable[..., None]:
 
 @click.command()
 @click.argument("hand", nargs=-1, required=True)
+@click.option("--threw", metavar="CARDS", help="Have champion judge this throw.")
 @advice_options
-def discard(hand: tuple[str, ...], strategy: str, plugins: Plugins, **board: Any) -> None:
+def discard(
+    hand: tuple[str, ...], threw: str | None, strategy: str, plugins: Plugins, **board: Any
+) -> None:
     """Rank the 15 discards, as in: discard A-2-7-9-J-Q --dealer"""
     from pegboard.games.cribbage.advice.positions import discard_view
 
-    _advise(lambda text: discard_view(text, **board), [" ".join(hand)], strategy, plugins)
+    _advise(lambda text: discard_view(text, **board), [" ".join(hand)], threw, strategy, plugins)
 
 
 @click.command()
@@ -51,8 +55,9 @@ def discard(hand: tuple[str, ...], strategy: str, plugins: Plugins, **board: Any
 @click.option("--sequence", default="", metavar="CARDS", help="Both players' cards so far.")
 @click.option("--starter", default="", metavar="CARD", help="The starter.")
 @click.option("--discards", default="", metavar="CARDS", help="The two cards that you threw.")
+@click.option("--played", metavar="CARD", help="Have champion judge this card, played next.")
 @advice_options
-def play(strategy: str, plugins: Plugins, **position: Any) -> None:
+def play(played: str | None, strategy: str, plugins: Plugins, **position: Any) -> None:
     """Rank the legal cards in the play.
 
     As in: play --kept "8 9 T J" --sequence "8 7"
@@ -63,16 +68,24 @@ def play(strategy: str, plugins: Plugins, **position: Any) -> None:
         return play_view(kept, sequence, starter=starter, discards=discards, **position)
 
     texts = [position.pop(name) for name in ("kept", "sequence", "starter", "discards")]
-    _advise(view_of, texts, strategy, plugins)
+    _advise(view_of, texts, played, strategy, plugins)
 
 
 def _advise(
-    view_of: Callable[..., View], texts: list[str], strategy: str, plugins: Plugins
+    view_of: Callable[..., View],
+    texts: list[str],
+    made: str | None,
+    strategy: str,
+    plugins: Plugins,
 ) -> None:
-    """Print the advice on a position. The first of `texts` has the seat's own cards."""
+    """Print the advice on a position. The first of `texts` has the seat's own cards.
+
+    `made` is a move to judge. Its cost depends on every rank, so no `x` is read beside it.
+    """
     from pegboard.commandkit import print_table, say
-    from pegboard.games.cribbage.advice.ranking import advise, places_chosen
+    from pegboard.games.cribbage.advice.ranking import USUAL_ADVISER, advise, places_chosen
     from pegboard.games.cribbage.notation import fill_any_tens
+    from pegboard.games.cribbage.reviews.opinion import move_made, second_opinion, verdict_on
 
     def places(*filled: str) -> set[tuple[int, ...]]:
         view = view_of(*filled)
@@ -80,8 +93,9 @@ def _advise(
             return places_chosen(view, strategy, filled[0])
 
     with using_plugins(plugins):
-        filled = list(fill_any_tens(places, *texts))
+        filled = list(fill_any_tens(places, *texts)) if made is None else texts
         view = view_of(*filled)
+        moves = [] if made is None else move_made(view, made, texts[0])
         with _asking(strategy, view):
             ranking = advise(view, strategy)
     print_table(ranking, ranking.attrs["formats"])
@@ -92,6 +106,11 @@ def _advise(
         say()
     for heading, remark in {"Choice": ranking.attrs["choice"], **ranking.attrs["notes"]}.items():
         say(f"{heading}: {remark}")
+    sys.stdout.flush()  # champion may first have to be compiled
+    if strategy == USUAL_ADVISER and (opinion := second_opinion(view, ranking.attrs["choice"])):
+        say(opinion)
+    if moves:
+        say(f"\n{verdict_on(view, moves)}")
     note_what_was_left_out(texts, filled, "the choice")
 
 

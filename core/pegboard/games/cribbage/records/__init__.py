@@ -1,0 +1,1 @@
+"""Games as a player jots them down."""

@@ -1,0 +1,46 @@
+import pytest
+
+pytestmark = pytest.mark.slow
+
+HAND = ("discard", "A-2-7-9-J-Q", "--dealer")
+
+
+def test_advice_has_a_legend_and_the_best_throw_is_called_so(cli):
+    shown = cli("cribbage", *HAND, "--threw", "QJ").stdout
+    assert "Choice: J" in shown
+    assert "hand  the mean count of the four cards kept" in shown
+    assert shown.endswith("The best move.\n")
+
+
+@pytest.mark.parametrize(
+    ("words", "principle"),
+    [
+        ("discard 5-5-6-7-J-Q --threw 5-5", "Expectation"),
+        ("discard 3-4-J-J-Q-K --dealer --score 118 --opponent-score 116 --threw 3-4", "Potency"),
+        ("play --kept 4-5-9-K --played 5", "Minimization"),
+        ("play --kept 3-5-9-K --sequence Q --dealer --played 3", "Maximization"),
+        (
+            "play --kept A445 --sequence 6A746 --starter 8 --discards 79 --dealer --score 114 "
+            "--opponent-score 105 --played 5",
+            "Exclusion",
+        ),
+    ],
+)
+def test_a_mistake_from_the_books_gets_its_principle(cli, words, principle):
+    assert f". {principle}: " in cli("cribbage", *words.split()).stdout.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("discard A-2-7-9-J-Q --threw J-K", "J K is not among the cards that you can throw"),
+        ("discard A-2-7-9-JH-Q --threw JS-Q", "JS Q is not among"),
+        ("discard A-2-7-9-J-Q --threw J-J", "J J is not among"),
+        ("discard A-2-7-9-J-Q --threw J", "the throw must be 2 cards, not 1"),
+        ("play --kept 2-3-4-Q --sequence 3QQ3 --dealer --played Q", "at a count of 26"),
+    ],
+)
+def test_a_move_that_cannot_be_made_is_refused(cli, words, message):
+    done = cli("cribbage", *words.split())
+    assert (done.exit_code, done.stdout) == (2, "")
+    assert message in done.stderr
