@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pegboard import Game
-from pegboard.gamekit import Drawing, Event, Heat, Host, Outcome
+from pegboard.gamekit import Coach, Drawing, Event, Heat, Host, Outcome, Story
 from pegboard.games.cribbage.cards import USUAL_GOAL, check_goal
 
 Columns = Mapping[str, NDArray[Any]]
@@ -117,3 +117,13 @@ class Cribbage(Game):
         from pegboard.games.cribbage.audience.host import CribbageHost
 
         return CribbageHost(names, seat, self.goal)
+
+    def coach(self) -> Coach:
+        from pegboard.games.cribbage.reviews.coach import CribbageCoach
+
+        return CribbageCoach(self.goal)
+
+    def transcribe(self, story: Story) -> str:
+        from pegboard.games.cribbage.records.text import write_record
+
+        return write_record(story, self.goal)
