@@ -27,7 +27,7 @@ h2 { margin: 1.2rem 0 0.2rem; padding: 0; border: 0; }
   h1 { font-size: 15pt; margin: 0; }
   h2 { font-size: 11pt; margin-top: 7pt; }
   p { font-size: 9pt; margin: 3pt 0; line-height: 1.3; }
-  .grid table { font-size: 9.5pt; }
+  .grid table { font-size: 9.5pt; table-layout: fixed; }
   .grid.fine table { font-size: 7.5pt; line-height: 1.25; }
   .grid.fine th, .grid.fine td { padding: 0.5pt; }
 }

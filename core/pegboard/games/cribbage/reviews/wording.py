@@ -50,7 +50,7 @@ def write_replay(review: Review, file: Path) -> None:
         summary += [_result(review, number), _account(review, number)]
     summary += [*reviewed.remarks, f"{COSTS} {OPINION}"]
     rules, title = Cribbage(reviewed.games[0].goal), f"Review of {reviewed.name}"
-    names = ("You", "Opponent")
+    names = ("Player", "Opponent")
     commandkit.write_replay(file, rules, events, names, title=title, summary=summary, notes=notes)
 
 
