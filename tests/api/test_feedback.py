@@ -51,9 +51,13 @@ def picker(view, n=2, idle=True):
 '''
 
 
-@pytest.fixture(autouse=True)
-def _no_plots_in_this_process(monkeypatch):
-    monkeypatch.setattr("pegboard.analysis.report.page.drawing", lambda *_: "")
+@pytest.fixture(scope="module", autouse=True)
+def _thrifty():
+    """One worker, and no plots on the class's page. A worker draws the private pages' own."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("pegboard.api.feedback.every_core", lambda: 1)
+        patch.setattr("pegboard.analysis.report.page.drawing", lambda *_: "")
+        yield
 
 
 def words(file):

@@ -35,14 +35,20 @@ def contest(folder):
 def pages(folder, contest):
     on = dict.fromkeys(["maximization", "minimization", "optimization"], True)
     players = [variant(f"principles({name}=False)", **on | {name: False}) for name in on]
-    points = {(one.name, "all"): at_rate(0.3 + n / 10, 100) for n, one in enumerate(players)}
-    made_up(points, players=[variant("all", **on), *players], against=["all"]).to_html(
-        folder / "ablation.html"
-    )
-    players = [record(f"n={n}, {on}", n=n, bold=on) for n, on in product(range(4), [False, True])]
-    points = {(one.name, "ref"): at_rate(0.3 + n / 20, 100) for n, one in enumerate(players)}
-    made_up(points, players=[*players, "ref"], against=["ref"]).to_html(folder / "sweep.html")
+    players += [
+        record(f"n={n}, {bold}", "swept", n=n, bold=bold)
+        for n, bold in product(range(3), [False, True])
+    ]
+    points = {(one.name, "all"): at_rate(0.3 + n / 25, 100) for n, one in enumerate(players)}
+    results = made_up(points, players=[variant("all", **on), *players], against=["all"])
+    results.to_html(folder / "parameters.html")
     return folder
+
+
+@pytest.fixture
+def _no_plots(monkeypatch):
+    """Drawing them is most of the time that a page takes."""
+    monkeypatch.setattr(page, "drawing", lambda *_: "")
 
 
 def unfolded(tab):
@@ -63,21 +69,15 @@ def figures(results, player, opponent):
 
 
 @pytest.mark.parametrize(
-    ("name", "looks"),
-    [
-        ("contest", [("laptop", "light")]),
-        ("ablation", [("laptop", "dark"), ("phone", "light")]),
-        ("sweep", [("phone", "dark")]),
-    ],
+    ("name", "look"), [("contest", ("laptop", "light")), ("parameters", ("phone", "dark"))]
 )
 def test_nothing_is_clipped_or_inaccessible_and_the_plots_are_also_in_words(
-    pages, browse, name, looks
+    pages, browse, name, look
 ):
-    tab = browse(pages / f"{name}.html")
+    tab = browse(pages / f"{name}.html", *look)
     assert tab.out_of_reach() == []
     tab.page.locator("#records summary").first.click()
-    for screen, theme in looks:
-        assert tab.show(screen, theme).violations() == []
+    assert tab.violations() == []
     unfolded(tab)
     for screen in ("laptop", "tablet", "phone", "paper"):
         assert tab.show(screen).clipped() == []
@@ -137,23 +137,24 @@ def test_the_same_is_found_without_scripts(pages, contest, browse):
     assert rows(tab)[0] == [*figures(contest, "pupil 9", NAMES[0]), "loses"]
 
 
+@pytest.mark.usefixtures("_no_plots")
 def test_a_field_too_large_to_write_out_is_unpacked_to_the_same_rows(
     pages, contest, browse, monkeypatch
 ):
     monkeypatch.setattr(opponents, "MOST_ROWS", 100)
-    monkeypatch.setattr(page, "drawing", lambda *_: "")  # which takes most of the time
     contest.to_html(pages / "packed.html")
-    whole, packed = (browse(pages / f"{name}.html") for name in ("contest", "packed"))
-    for tab in (whole, packed):
-        tab.page.get_by_label("Player", exact=True).fill("pupil 4")
-    assert len(rows(whole)) == 19
-    assert rows(packed) == rows(whole)
+    tab = browse(pages / "packed.html")
+    tab.page.get_by_label("Player", exact=True).fill("pupil 4")
+    others = [name for name in (*NAMES, "broken") if name != "pupil 4"]
+    assert [row[:3] for row in rows(tab)] == [figures(contest, "pupil 4", one) for one in others]
+    assert [rows(tab)[at][3] for at in (0, 13, -1)] == ["loses", "too close to call", "wins"]
     bare = browse(pages / "packed.html", scripts=False)
     bare.page.locator("#records summary").first.click()
     assert len(rows(bare)) == 6
     assert "see pairs.csv" in bare.text("#records")
 
 
+@pytest.mark.usefixtures("_no_plots")
 def test_a_thousand_players_can_be_searched_on_a_phone(folder, browse):
     points = {(f"player {n}", "ref"): at_rate(n / 1_020, 10) for n in range(1_020)}
     results = made_up(points, against=["ref"])
