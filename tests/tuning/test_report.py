@@ -26,7 +26,9 @@ def test_the_profile_follows_the_exact_win_rates_and_tells_what_matters(folder):
     assert (idle.name, idle.worst, idle.better) == ("idle", None, [])
     assert {one.name: one.value(one.worst) for one in mattering} == {"n": 3, "mood": "shy"}
     for one, row in [(it, row) for it in mattering for row in it.rows if row.score.games]:
-        truth = exact(row.player, "hold_at(12)", plugins=[folder.parent / "mine.py"])
+        truth = exact(
+            f"hold_at({row.values['n'] - 20 * (row.values['mood'] == 'shy')})", "hold_at(12)"
+        )
         assert abs(one.win_rate(row) - truth) < 0.1
 
 

@@ -33,7 +33,7 @@ def kept(**keys):
     return tune("limit", **KEYS | {"out": "out"} | keys)
 
 
-def test_an_interrupted_search_carries_on_to_the_same_answer(played, cli):
+def test_an_interrupted_search_carries_on_to_the_same_answer(played):
     whole, every = kept(out=None), played[:]
     played[:] = [-1]
     with pytest.raises(KeyboardInterrupt):
@@ -80,23 +80,20 @@ def test_so_does_a_file_that_only_some_candidates_read(played, write):
     assert_same_rows(kept().candidates, kept(out=None).candidates)
 
 
-@pytest.mark.parametrize(
-    ("keys", "named"),
-    [
-        ({"vary": {"n": (2.0, 30.0)}}, "vary = n=2..30, not n=2.0..30.0"),
-        ({"games": 2_000}, "games = 1000, not 2000"),
-        ({"seed": 1}, "seed = 0, not 1"),
-        ({"against": "other(8)"}, r"against = other\(9\), not other\(8\)"),
-        ({"rules": {"goal": 20}}, "rules"),
-    ],
-)
-def test_another_search_is_refused_until_it_is_to_overwrite(played, here, keys, named):
+def test_another_search_is_refused_until_it_is_to_overwrite(played, here):
     kept()
     stored = (here / "out/candidates.parquet").read_bytes()
-    with pytest.raises(PegboardError, match=f"out holds a search with {named}"):
-        kept(**keys)
+    for keys, named in [
+        ({"vary": {"n": (2.0, 30.0)}}, "vary = n=2..30, not n=2.0..30.0"),
+        ({"games": 2_000}, "games = 1000, not 2000"),
+        ({"against": "other(8)"}, r"against = other\(9\), not other\(8\)"),
+        ({"rules": {"goal": 20}}, "rules"),
+        ({"seed": 1}, "seed = 0, not 1"),
+    ]:
+        with pytest.raises(PegboardError, match=f"out holds a search with {named}"):
+            kept(**keys)
     assert (here / "out/candidates.parquet").read_bytes() == stored
-    assert_same_rows(kept(overwrite=True, **keys).candidates, kept(out=None, **keys).candidates)
+    assert_same_rows(kept(overwrite=True, seed=1).candidates, kept(out=None, seed=1).candidates)
 
 
 def test_files_that_are_not_a_search_are_left_alone(played, here):

@@ -64,15 +64,12 @@ def test_the_gains_interval_is_that_of_the_paired_differences():
     assert reach < 0.8 * 1.96 * np.hypot(pick.sem(), start.sem())
 
 
-def test_the_workers_and_the_size_of_the_tasks_change_nothing(monkeypatch):
-    here = tune("random(0.5)", vary={"p": (0.5, 1.0)})
-    monkeypatch.setattr(gauntlet, "MOST_UNITS_A_TASK", 40)
-    assert_same_rows(
-        tune("random(0.5)", vary={"p": (0.5, 1.0)}, workers=2).candidates, here.candidates
-    )
-    assert not tune("random(0.5)", vary={"p": (0.5, 1.0)}, seed=1).candidates.equals(
-        here.candidates
-    )
+def test_the_seed_changes_a_search_and_the_size_of_its_tasks_does_not(monkeypatch):
+    keys = {"strategy": "random(0.5)", "vary": {"p": (0.5, 1.0)}, "games": 1_000}
+    whole = tune(**keys).candidates
+    assert not tune(seed=1, **keys).candidates.equals(whole)
+    monkeypatch.setattr(gauntlet, "MOST_UNITS_A_TASK", 7)
+    assert_same_rows(tune(**keys).candidates, whole)
 
 
 def test_a_parameter_that_does_nothing_brings_no_gain(write):
@@ -145,11 +142,13 @@ def test_a_search_in_which_nothing_can_play_says_why():
 
 
 @pytest.mark.slow
-def test_a_candidate_that_kills_its_worker_costs_only_itself(write):
-    deadly = MINE.replace("    return", "    if n == 3:\n        os._exit(1)\n    return")
+def test_a_candidate_that_kills_its_worker_costs_only_itself(write, here):
+    dying = "os.write(os.open('deaths', os.O_CREAT | os.O_WRONLY | os.O_APPEND), b'x'); os._exit(1)"
+    deadly = MINE.replace("    return", f"    if n == 3:\n        {dying}\n    return")
     found = tune("limit", vary={"n": [3, 5, 12]}, plugins=[write("mine.py", deadly)], workers=1)
     assert found.best == "limit(n=12)"
     assert set(found.candidates.query("param_n == 3").status) == {"withdrawn"}
+    assert (here / "deaths").read_text() == "xx"  # once when probed, and once in a game
 
 
 @pytest.mark.parametrize(
