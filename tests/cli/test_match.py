@@ -86,3 +86,5 @@ def test_a_kept_match_carries_on_but_never_displaces_other_games(cli):
     refused = cli("match", "random", "hold_at(9)", *QUICK, "--out", "kept")
     assert "kept has the games of hold_at." in refused.stderr
     assert len(pegboard.load("kept").games) == 40
+    assert cli(*pair, "--until-decided", "--margin=20%", "--overwrite").exit_code == 0
+    assert len(pegboard.load("kept").games) != 40

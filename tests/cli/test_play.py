@@ -1,3 +1,4 @@
+import inspect
 import re
 import sys
 
@@ -6,6 +7,7 @@ from click.testing import CliRunner
 
 import pegboard
 from pegboard.cli.main import main
+from pegboard.games.cribbage.game import Cribbage
 from tests.helpers import GOOFSPIEL
 
 SHORT = ("--rule", "goal=20")
@@ -33,6 +35,12 @@ def play(here, monkeypatch):
         return CliRunner().invoke(main, ["play", *map(str, words)], catch_exceptions=False)
 
     return run
+
+
+@pytest.fixture
+def _unreviewed(monkeypatch):
+    """Spares a test from compiling cribbage's judge."""
+    monkeypatch.setattr(Cribbage, "coach", lambda _: None)
 
 
 def holding_at(limit):
@@ -81,6 +89,7 @@ def test_without_a_seed_the_luck_is_fresh_and_the_seed_shown_repeats_it(play):
 
 
 @pytest.mark.parametrize("seed", [10, 11])
+@pytest.mark.usefixtures("_unreviewed")
 def test_no_card_of_the_opponents_is_shown_before_it_is_played(play, write, seed):
     write(
         "loud.py",
@@ -114,6 +123,7 @@ def test_no_card_of_the_opponents_is_shown_before_it_is_played(play, write, seed
         assert shown == known & set(EVERY_CARD)
 
 
+@pytest.mark.usefixtures("_unreviewed")
 def test_a_typo_is_asked_again_and_costs_nothing(play):
     words = ("cribbage", "--against=random", "--seed=3", *SHORT)
     typos = iter(["5", "xx yy", "\x1b[2J", "2 2 2"])
@@ -197,3 +207,19 @@ def test_bad_input_is_refused_before_the_game(play, words, message):
     done = play([], *words)
     assert (done.exit_code, done.stdout) == (2, "")
     assert message in done.stderr
+
+
+@pytest.mark.slow
+def test_a_saved_game_of_cribbage_is_the_record_that_its_replay_saves(play, write, cli, here):
+    write("low.py", "import pegboard\n@pegboard.strategy('cribbage')\n" + inspect.getsource(Lowest))
+    words = ("--seed=3", *SHORT)
+    done = play(lowest_cards, "cribbage", "--against=greedy", *words, "--save=played.txt")
+    pair = ("match", "Lowest", "greedy", "--game=cribbage", "--plugin=low.py", "--games=2")
+    cli(*pair, *words, "--workers=0", "--out=out")
+    cli("replay", "out", "greedy", "Lowest", 0, "--seat=2", "--save=replayed.txt")
+    played, replayed = (
+        re.findall(r"(?m)^[^#\n].*", (here / name).read_text())
+        for name in ("played.txt", "replayed.txt")
+    )
+    assert played == replayed
+    assert sum(line.startswith("Hand:") for line in played) == done.stdout.count("Throw two cards")

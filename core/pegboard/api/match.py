@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from pegboard.api.results import Results
 
 DEFAULT_MARGIN = 0.01
+ELSEWHERE = "Choose another folder with --out, or replace those games with --overwrite."
 
 
 @ending_with_faults
@@ -46,6 +47,7 @@ def match(
     workers: int | None = None,
     progress: bool = True,
     out: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
 ) -> Results:
     """Play two players, given as specs or objects. The answer is the results' `verdict`.
 
@@ -68,13 +70,14 @@ def match(
         plugins=plugin_sources(plugins),
     )
     with nullcontext(Memory()) if out is None else claim(user_path(out)) as store:
-        _check_only_theirs(store, entries, until_decided)
+        if not overwrite:
+            _check_only_theirs(store, entries, until_decided)
         if until_decided:
             margin = DEFAULT_MARGIN if margin is None else margin
-            results = _until_decided(entries, store, margin, workers, progress)
+            results = _until_decided(entries, store, margin, workers, progress, overwrite)
         else:
             session = open_session(entries.setup, workers)
-            results = conduct(entries, session, store, progress=progress)
+            results = conduct(entries, session, store, progress=progress, overwrite=overwrite)
     entries.catalog.finished(results)
     return results
 
@@ -101,18 +104,21 @@ def _check_only_theirs(store: Store, entries: Entries, until_decided: bool) -> N
     if until_decided:
         raise PegboardError(
             f"{store.path} already has results, and a match until decided starts from no games. "
-            "Choose another folder with --out."
+            + ELSEWHERE
         )
     names = {one.name for one in entries.entrants}
     kept = read_manifest(store)
     if others := [one.name for one in kept.config.players if one.name not in names]:
-        raise PegboardError(
-            f"{store.path} has the games of {some_of(others)}. Choose another folder with --out."
-        )
+        raise PegboardError(f"{store.path} has the games of {some_of(others)}. {ELSEWHERE}")
 
 
 def _until_decided(
-    entries: Entries, store: Store, margin: float, workers: int | None, progress: bool
+    entries: Entries,
+    store: Store,
+    margin: float,
+    workers: int | None,
+    progress: bool,
+    overwrite: bool,
 ) -> Results:
     from pegboard.analysis.statistics.sequential import SMALLEST_MARGIN, Evidence, most_units
     from pegboard.analysis.verdict import outcome_of
@@ -142,5 +148,7 @@ def _until_decided(
 
     with bar:
         session = open_session(entries.setup, workers)
-        results = conduct(entries, session, store, progress=False, enough=enough)
+        results = conduct(
+            entries, session, store, progress=False, overwrite=overwrite, enough=enough
+        )
     return results._stopped_early(evidence.interval(), margin)

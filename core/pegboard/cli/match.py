@@ -38,6 +38,7 @@ from pegboard.terminal import note, say
 @click.option("--series", type=int, metavar="N", help="Games that one instance lives through.")
 @rules_option
 @click.option("--out", type=Path, metavar="DIR", help="Keep the games in this result folder.")
+@click.option("--overwrite", is_flag=True, help="Replace the games that the folder holds.")
 @player_options
 @workers_option
 @click.pass_context
