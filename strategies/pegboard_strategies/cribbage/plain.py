@@ -57,8 +57,8 @@ def _any_legal(rows: Records) -> Codes:
     played = np.empty(len(rows), np.int64)
     for index, row in enumerate(rows):
         choices = 0
-        for card in row.legal:
-            choices += card != NO_CARD
+        for place in range(KEPT):
+            choices += row.legal[place] != NO_CARD
         played[index] = row.legal[below(row.key, choices)]
     return played
 
@@ -68,13 +68,15 @@ def _best_mean_hand(rows: Records) -> Codes:
     thrown = np.empty((len(rows), 2), np.int64)
     cards = np.empty(DEALT, np.int16)
     for index, row in enumerate(rows):
-        best = (-1.0, np.uint64(0))
+        best, most = 0, -1.0
         for split in range(len(SPLITS)):
             arrange(row.hand, split, cards)
-            worth = (mean_hand_points(cards), derive(row.key, split))  # ties fall at random
-            if worth > best:
-                best = worth
-                thrown[index, 0], thrown[index, 1] = cards[KEPT], cards[KEPT + 1]
+            mean = mean_hand_points(cards)
+            if mean == most and derive(row.key, split) > derive(row.key, best):
+                best = split  # ties fall at random
+            best, most = split if mean > most else best, mean if mean > most else most
+        for place in range(2):
+            thrown[index, place] = row.hand[SPLITS[best, KEPT + place]]
     return thrown
 
 
@@ -82,6 +84,9 @@ def _best_mean_hand(rows: Records) -> Codes:
 def _most_points(rows: Records) -> Codes:
     played = np.empty(len(rows), np.int64)
     for index, row in enumerate(rows):
+        played[index] = row.legal[0]
+        if row.legal[1] == NO_CARD:
+            continue
         pile, best = pack_ranks(row.pile), (-1, np.uint64(0))
         for card in row.legal:
             if card != NO_CARD:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pegboard import PegboardError
 from pegboard.gamekit import Sitting
 from pegboard.gamekit.heat import Heat
-from pegboard.games.cribbage import DECK, NO_CARD, Batch, View, discard_view, play_view
+from pegboard.games.cribbage import DECK, GO, NO_CARD, Batch, View, discard_view, play_view
 from pegboard.games.cribbage.play.lockstep import answer_all, deal_all, observe
 from pegboard.games.cribbage.play.rules import STATE, Phase
 from tests.games.cribbage.playing import First, FirstInBatches, play
@@ -59,11 +59,11 @@ def test_changing_hidden_cards_changes_nothing_in_either_form(luck, moves, shuff
     states["goal"], states["luck"] = 121, luck
     deal_all(states)
     for _ in range(moves):
-        row = observe(states, ONLY, states["turn"][0])[0]
+        row = observe(states, ONLY, int(states["turn"][0]))[0]
         move = row["hand"][:2] if states["phase"] == Phase.DISCARD else row["legal"][:1]
         answer_all(states, ONLY, np.array([move], np.int64))
         deal_all(states)
-    seat = states["turn"][0]
+    seat = int(states["turn"][0])
     changed = with_other_hidden_cards(states, seat, shuffle)
     rows, other_rows = observe(states, ONLY, seat), observe(changed, ONLY, seat)
     assert rows.tobytes() == other_rows.tobytes()
@@ -118,6 +118,19 @@ def test_views_and_batches_are_read_only():
 def test_a_view_can_be_pickled():
     view = play_view("8 9 T J", "8 7")
     assert seen(pickle.loads(pickle.dumps(view))) == seen(view)
+
+
+def test_views_made_together_are_those_made_alone():
+    views = views_of_games(25)
+    assert len({len(view.history) for view in views}) > 8
+    for view in views:
+        alone = pickle.loads(pickle.dumps(view))
+        assert seen(alone) == seen(view)
+        codes = [code for code in view._row["history"].tolist() if code != NO_CARD]
+        assert [card.code if card else GO for _, card in view.history] == codes
+        assert {type(view.score), type(view.count)} == {int}
+        assert {type(view.is_dealer), *(type(mine) for mine, _ in view.history)} == {bool}
+    assert len(pickle.dumps(views[0])) < 4_000
 
 
 def test_play_view_rebuilds_the_views_of_real_games():

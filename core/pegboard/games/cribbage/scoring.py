@@ -1,8 +1,8 @@
-"""What hands and plays score, as kernels over codes and ranks, and for cards as they are typed."""
+"""What hands and plays score, as kernels over codes and ranks."""
 
 from collections.abc import Iterable
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,14 +31,20 @@ from pegboard.games.cribbage.notation import (
     read_show,
     settle,
 )
+from pegboard.games.cribbage.rank_tables import (
+    NIBBLE,
+    NIBBLE_MASK,
+    PACKED_MASK,
+    POINTS,
+    SET_NUMBERS,
+    TOTALS,
+)
 
 Codes = NDArray[np.integer[Any]]
 
 RANK_COUNT = len(RANKS)
 SUIT_COUNT = len(SUITS)
-NIBBLE = 4
-NIBBLE_MASK = 0xF
-LOW_BIT_OF_EACH_NIBBLE = 0x0111_1111_1111_1111
+SUIT_BITS = 2
 
 SPLITS = np.array(
     [
@@ -50,116 +56,65 @@ SPLITS = np.array(
 SPLITS.flags.writeable = False
 
 
-class Tally(NamedTuple):
-    """Up to five ranks, in a form that makes adding one cheap. The first two are nibble arrays."""
-
-    ways: int
-    """For each sum from 0 to 15, how many subsets of the cards make it."""
-    held: int
-    """For each rank, how many cards have it."""
-    pairs: int
-
-
 @kernel
 def card_rank(code: int) -> int:
     """A card's rank, 1 to 13."""
-    return code // SUIT_COUNT + 1
+    return (code >> SUIT_BITS) + 1
 
 
 @kernel
 def card_suit(code: int) -> int:
     """A card's suit, 0 to 3 in the order CDHS."""
-    return code % SUIT_COUNT
+    return code & SUIT_COUNT - 1
 
 
 @kernel
 def rank_value(rank: int) -> int:
     """What a rank adds to the count."""
-    return min(rank, HIGHEST_VALUE)
-
-
-@kernel
-def _nibble(packed: int, index: int) -> int:
-    return (packed >> (NIBBLE * index)) & NIBBLE_MASK
-
-
-@kernel
-def _with_rank(tally: Tally, rank: int) -> Tally:
-    ways = tally.ways + (tally.ways << (NIBBLE * rank_value(rank)))
-    return Tally(ways, tally.held + (1 << (NIBBLE * rank)), tally.pairs + _nibble(tally.held, rank))
-
-
-@kernel
-def _tally_of(first: int, second: int, third: int, fourth: int) -> Tally:
-    empty = Tally(1, 0, 0)
-    return _with_rank(_with_rank(_with_rank(_with_rank(empty, first), second), third), fourth)
-
-
-@kernel
-def _tally_of_hand(hand: Codes) -> Tally:
-    return _tally_of(card_rank(hand[0]), card_rank(hand[1]), card_rank(hand[2]), card_rank(hand[3]))
-
-
-@kernel
-def _run_points(held: int) -> int:
-    present = (held | held >> 1 | held >> 2) & LOW_BIT_OF_EACH_NIBBLE
-    starts = present & present >> NIBBLE & present >> (2 * NIBBLE)
-    if starts == 0:
-        return 0
-    # Five cards have room for only one stretch of three ranks or more.
-    in_run = starts | starts << NIBBLE | starts << (2 * NIBBLE)
-    length, copies = 0, 1
-    while in_run:
-        lowest = in_run & -in_run
-        copies *= 1 + (held & lowest * 2 != 0) + (held & lowest * 3 == lowest * 3)
-        length += 1
-        in_run -= lowest
-    return length * copies
-
-
-@kernel
-def _tally_points(tally: Tally) -> int:
-    return 2 * _nibble(tally.ways, FIFTEEN) + 2 * tally.pairs + _run_points(tally.held)
-
-
-@kernel
-def _is_flush(hand: Codes) -> bool:
-    return card_suit(hand[0]) == card_suit(hand[1]) == card_suit(hand[2]) == card_suit(hand[3])
+    return rank if rank < HIGHEST_VALUE else HIGHEST_VALUE
 
 
 @kernel
 def rank_points(first: int, second: int, third: int, fourth: int, fifth: int) -> int:
     """The fifteens, pairs and runs of five ranks, in any order."""
-    return _tally_points(_with_rank(_tally_of(first, second, third, fourth), fifth))
+    packed = ((first << NIBBLE | second) << NIBBLE | third) << NIBBLE | fourth
+    return np.int64(POINTS[SET_NUMBERS[packed & PACKED_MASK], fifth & NIBBLE_MASK])  # type: ignore[return-value]
 
 
-@kernel
+@kernel(forceinline=True)
+def _read_hand(hand: Codes) -> tuple[int, int, int]:
+    """The number of four cards' rank set; a bit for each of their suits; and for their jacks'."""
+    packed = suits = jacks = 0
+    for place in range(KEPT):
+        rank, suit = card_rank(hand[place]), 1 << card_suit(hand[place])
+        packed, suits, jacks = packed << NIBBLE | rank, suits | suit, jacks | suit * (rank == JACK)
+    return SET_NUMBERS[packed & PACKED_MASK], suits, jacks
+
+
+@kernel(forceinline=True)
 def hand_points(hand: Codes, starter: int, crib: bool) -> int:
     """What the first four cards of `hand` count in the show."""
-    points = _tally_points(_with_rank(_tally_of_hand(hand), card_rank(starter)))
-    for place in range(KEPT):
-        points += card_rank(hand[place]) == JACK and card_suit(hand[place]) == card_suit(starter)
-    if _is_flush(hand) and card_suit(hand[0]) == card_suit(starter):
+    ranks, suits, jacks = _read_hand(hand)
+    cut = 1 << card_suit(starter)
+    points: int = POINTS[ranks, card_rank(starter) & NIBBLE_MASK] + (jacks & cut != 0)
+    if suits == cut:
         return points + KEPT + 1
-    return points + KEPT if _is_flush(hand) and not crib else points
+    return points + KEPT * (suits & suits - 1 == 0 and not crib)
 
 
-@kernel
+@kernel(forceinline=True)
 def mean_hand_points(cards: Codes) -> float:
     """The mean count of the first four of `cards`, over the starters that are not in `cards`."""
-    ranks_seen = suits_seen = 0
-    for card in cards:
-        ranks_seen += 1 << (NIBBLE * card_rank(card))
-        suits_seen += 1 << (NIBBLE * card_suit(card))
-    starters = RANK_COUNT * SUIT_COUNT - len(cards)
-    kept, total = _tally_of_hand(cards), 0
-    for rank in range(1, RANK_COUNT + 1):
-        total += (SUIT_COUNT - _nibble(ranks_seen, rank)) * _tally_points(_with_rank(kept, rank))
-    for place in range(KEPT):
-        if card_rank(cards[place]) == JACK:
-            total += RANK_COUNT - _nibble(suits_seen, card_suit(cards[place]))
-    if _is_flush(cards):
-        total += KEPT * starters + RANK_COUNT - _nibble(suits_seen, card_suit(cards[0]))
+    ranks, suits, jacks = _read_hand(cards)
+    starters, is_flush = RANK_COUNT * SUIT_COUNT - len(cards), suits & suits - 1 == 0
+    total: int = TOTALS[ranks] + KEPT * starters * is_flush
+    for place in range(KEPT, len(cards)):
+        total -= POINTS[ranks, card_rank(cards[place]) & NIBBLE_MASK]
+    if jacks or is_flush:  # a starter of their suit adds a point
+        for suit in range(SUIT_COUNT):
+            total += RANK_COUNT * ((jacks >> suit & 1) + (suits == 1 << suit))
+        for card in cards:
+            total -= (jacks >> card_suit(card) & 1) + (suits == 1 << card_suit(card))
     return total / starters
 
 
@@ -177,7 +132,7 @@ def pack_ranks(pile: Codes) -> int:
 def peg_points(packed: int, count: int, rank: int) -> int:
     """What `rank` scores on a packed pile that stands at `count`: 31 included, a go not."""
     count += rank_value(rank)
-    points = 2 if count in (FIFTEEN, MOST_COUNT) else 0
+    points = 2 * ((count == FIFTEEN) | (count == MOST_COUNT))
     if packed & NIBBLE_MASK == rank:
         alike = 1
         while packed & NIBBLE_MASK == rank:

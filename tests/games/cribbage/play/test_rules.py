@@ -79,6 +79,12 @@ def test_a_king_cannot_be_played_on_25():
     assert observe(states, ONLY, 1)["opponent_said_go"].all()
 
 
+@pytest.mark.parametrize("code", [-2, -1, 52, 256 + 16, 2**40])
+def test_a_code_that_is_no_card_is_never_held(code):
+    states = stacked("TC 5C 2C AC 3H 3S", "QD KD KH KS 4H 4S", "9S", "2C QD")
+    assert len(answer_all(states, ONLY, np.array([[code]]))) == 1
+
+
 def test_a_dealer_on_119_who_cuts_a_jack_wins_before_any_card_is_played():
     states = stacked("KC TC 9C 8C AC AD", "QD 7D 6D 5D 2C 2D", "JS", scores=(119, 120))
     assert (states["phase"], states["score"].tolist()) == (Phase.OVER, [[121, 120]])

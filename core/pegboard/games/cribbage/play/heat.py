@@ -1,5 +1,9 @@
 """Playing a heat: every lane's game, deal by deal, in lockstep."""
 
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,6 +15,7 @@ from pegboard.games.cribbage.play.rules import SEATS, STATE, Phase, States
 
 SKUNK_MARGIN = 31
 DOUBLE_SKUNK_MARGIN = 61
+METHODS = {Phase.DISCARD: "discard", Phase.PLAY: "play"}
 PUBLIC_HISTORY = ["moves", "move_card", "move_seat"]
 
 
@@ -35,12 +40,12 @@ def play_heat(heat: Heat, goal: int) -> Outcome:
 
 def _decide(heat: Heat, states: States, seat: int, phase: Phase) -> bool:
     """Make the seat's move in every game that waits for one. False if none does."""
-    lanes, method = waiting(states, phase.value, seat), phase.name.lower()
+    lanes, method = waiting(states, int(phase), seat), METHODS[phase]
     if len(lanes) == 0:
         return False
     _chronicle(heat, states)
     questions = QUESTIONS[method](method, lanes, observe(states, lanes, seat))
-    answers = np.asarray(heat.ask(seat, questions), np.int64)
+    answers = _as_array(heat.ask(seat, questions))
     illegal = answer_all(states, lanes, answers).tolist()
     if illegal:
         states["phase"][lanes[illegal]] = Phase.OVER
@@ -49,6 +54,12 @@ def _decide(heat: Heat, states: States, seat: int, phase: Phase) -> bool:
             seat, questions, {at: questions.refusal_of_codes(answers[at].tolist()) for at in new}
         )
     return True
+
+
+def _as_array(moves: Sequence[Any]) -> NDArray[np.int64]:
+    if isinstance(moves, list):
+        return np.fromiter(chain.from_iterable(moves), np.int64).reshape(len(moves), -1)
+    return np.asarray(moves, np.int64)
 
 
 def _chronicle(heat: Heat, states: States) -> None:

@@ -12,7 +12,7 @@ from pegboard.gamekit import IllegalMove, Questions, Sitting
 from pegboard.games.cribbage.batch import codes_answered
 from pegboard.games.cribbage.cards import DEALT, DECK, NO_CARD, THROWN, Card
 from pegboard.games.cribbage.notation import read
-from pegboard.games.cribbage.views import View
+from pegboard.games.cribbage.views import View, views_of
 
 
 class CardQuestions(Questions):
@@ -24,10 +24,10 @@ class CardQuestions(Questions):
     wanted: ClassVar[str]
 
     def views(self, sittings: Iterable[Sitting]) -> Iterator[View]:
-        return map(View, self.rows, sittings)
+        return views_of(self.rows, sittings)
 
     def last_views(self, sittings: Iterable[Sitting], won: Sequence[bool | None]) -> Iterator[View]:
-        return map(View, self.rows, sittings, won)
+        return views_of(self.rows, sittings, won)
 
     def as_columns(self, keys: NDArray[np.uint64], moves: NDArray[Any]) -> tuple[Any, Any]:
         from pegboard.games.cribbage.play.columns import spelt_moves, view_columns
@@ -70,7 +70,7 @@ class Discards(CardQuestions):
     no_move, wanted = (NO_CARD,) * THROWN, "two different cards of view.hand"
 
     def read(self, answer: Any, view: View) -> tuple[int, ...]:
-        if isinstance(answer, Iterable) and not isinstance(answer, str | tuple):
+        if not isinstance(answer, (tuple, str)) and isinstance(answer, Iterable):
             answer = tuple(islice(answer, DEALT + 1))
         if isinstance(answer, tuple) and len(answer) == THROWN:
             first, second = answer

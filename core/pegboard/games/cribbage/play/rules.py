@@ -1,7 +1,8 @@
 """The rules, as kernels that move one game from decision to decision."""
 
+from collections.abc import Callable
 from enum import IntEnum
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,14 +13,22 @@ from pegboard.games.cribbage.cards import (
     DEALT,
     DECK,
     GO,
+    HIGHEST_VALUE,
     JACK,
     KEPT,
     MOST_COUNT,
     NO_CARD,
     THROWN,
 )
-from pegboard.games.cribbage.scoring import Codes, card_rank, hand_points, peg_points, rank_value
-from pegboard.games.cribbage.views import CODE, LONGEST_HISTORY
+from pegboard.games.cribbage.scoring import (
+    SUIT_COUNT,
+    Codes,
+    card_rank,
+    hand_points,
+    peg_points,
+    rank_value,
+)
+from pegboard.games.cribbage.views import LONGEST_HISTORY, LONGEST_PILE
 
 State = Any
 States = NDArray[Any]
@@ -29,6 +38,9 @@ DECK_SIZE = len(DECK)
 HEELS = 2
 # The history, the cut, up to three points for a go or the last card, and the three counts.
 MOST_EVENTS = LONGEST_HISTORY + 7
+
+_wide = cast(Callable[[Any], int], np.int64)
+"""Widen a narrow field, so that the kernels that it is passed to are compiled for one type."""
 
 
 class Phase(IntEnum):
@@ -51,6 +63,7 @@ class Happening(IntEnum):
     CRIB = 5
 
 
+# Play is limited by how many states the processor's cache holds, so the fields are narrow.
 STATE = np.dtype(
     [
         ("luck", np.uint64),
@@ -59,31 +72,33 @@ STATE = np.dtype(
         ("goal", np.int32),
         ("deals", np.int32),
         ("score", np.int32, (SEATS,)),
-        ("hand_total", np.int32, (SEATS,)),
-        ("crib_total", np.int32, (SEATS,)),
-        ("dealer", np.int64),
-        ("turn", np.int64),
+        ("dealer", np.uint8),
+        ("turn", np.uint8),
         ("phase", np.int8),
         ("count", np.int8),
-        ("starter", CODE),
-        ("hidden_starter", CODE),
-        ("dealt", CODE, (SEATS, DEALT)),
-        ("held", CODE, (SEATS, DEALT)),
-        ("kept", CODE, (SEATS, KEPT)),
-        ("crib", CODE, (SEATS * THROWN,)),
-        ("holding", np.int8, (SEATS,)),
+        ("starter", np.int8),
+        ("held", np.int8, (SEATS, DEALT)),
+        ("holding", np.uint8, (SEATS,)),
         ("said_go", np.int8, (SEATS,)),
-        ("moves", np.int8),
-        ("move_card", CODE, (LONGEST_HISTORY,)),
+        ("crib", np.int8, (SEATS * THROWN,)),
+        ("played", np.int8, (SEATS, KEPT)),
+        ("pile_size", np.uint8),
+        ("pile", np.int8, (LONGEST_PILE,)),
+        # A deal's moves stand until the next deal's overwrite them.
+        ("moves", np.uint8),
+        ("previous_moves", np.uint8),
+        ("move_card", np.int8, (LONGEST_HISTORY,)),
         ("move_seat", np.int8, (LONGEST_HISTORY,)),
         ("move_count", np.int8, (LONGEST_HISTORY,)),
-        ("previous_moves", np.int8),
-        ("previous_card", CODE, (LONGEST_HISTORY,)),
-        ("previous_seat", np.int8, (LONGEST_HISTORY,)),
-        ("events", np.int8),
+        ("events", np.uint8),
         ("event_kind", np.int8, (MOST_EVENTS,)),
         ("event_seat", np.int8, (MOST_EVENTS,)),
         ("event_points", np.int8, (MOST_EVENTS,)),
+        ("hidden_starter", np.int8),
+        ("dealt", np.int8, (SEATS, DEALT)),
+        ("kept", np.int8, (SEATS, KEPT)),
+        ("hand_total", np.int32, (SEATS,)),
+        ("crib_total", np.int32, (SEATS,)),
     ],
     align=True,
 )
@@ -100,9 +115,6 @@ def deal(state: State, deck: Codes) -> None:
     state.hidden_starter, state.starter = deck[SEATS * DEALT], NO_CARD
     for place in range(SEATS * THROWN):
         state.crib[place] = NO_CARD
-    for move in range(state.moves):
-        state.previous_card[move] = state.move_card[move]
-        state.previous_seat[move] = state.move_seat[move]
     state.previous_moves, state.moves, state.events = state.moves, 0, 0
     state.dealer = state.deals % SEATS
     state.deals += 1
@@ -122,11 +134,11 @@ def _shuffle(deck: Codes, key: np.uint64) -> None:
 @kernel
 def discard(state: State, first: int, second: int) -> bool:
     """Lay two cards away for the seat whose turn it is. False if it may not."""
-    seat = state.turn
-    if first == second or not (_holds(state, first) and _holds(state, second)):
+    seat = _wide(state.turn)
+    if first == second or not (_holds(state, first, DEALT) and _holds(state, second, DEALT)):
         return False
-    _give_up(state, first)
-    _give_up(state, second)
+    _give_up(state, first, DEALT)
+    _give_up(state, second, DEALT)
     state.crib[THROWN * seat], state.crib[THROWN * seat + 1] = first, second
     for place in range(KEPT):
         state.kept[seat, place] = state.held[seat, place]
@@ -137,14 +149,16 @@ def discard(state: State, first: int, second: int) -> bool:
     return True
 
 
-@kernel
+@kernel(forceinline=True)
 def play(state: State, card: int) -> bool:
     """Play a card for the seat whose turn it is, and all that follows. False if it may not."""
-    if not (_holds(state, card) and fits(state, card)):
+    if not (_holds(state, card, KEPT) and fits(state, card)):
         return False
-    seat, rank = state.turn, card_rank(card)
-    _give_up(state, card)
+    seat, rank = _wide(state.turn), card_rank(card)
     _note_move(state, seat, card)
+    state.played[seat, KEPT - state.holding[seat]] = state.pile[state.pile_size] = card
+    state.pile_size += 1
+    _give_up(state, card, KEPT)
     _score(state, seat, Happening.PLAY, peg_points(state.packed_pile, state.count, rank))
     state.packed_pile = 16 * state.packed_pile + rank
     state.count += rank_value(rank)
@@ -157,11 +171,12 @@ def play(state: State, card: int) -> bool:
 
 @kernel
 def fits(state: State, card: int) -> bool:
-    """Whether `card` keeps the count within 31."""
-    return bool(state.count + rank_value(card_rank(card)) <= MOST_COUNT)
+    """Whether `card` is a card, and keeps the count within 31."""
+    room = MOST_COUNT - state.count
+    return bool((card >= 0) & ((room >= HIGHEST_VALUE) | (card < SUIT_COUNT * room)))
 
 
-@kernel
+@kernel(forceinline=True)
 def _pass_turn(state: State, last: int) -> None:
     """Find who plays after `last` did, with the goes and the restart on the way."""
     if state.count < MOST_COUNT:
@@ -181,7 +196,7 @@ def _pass_turn(state: State, last: int) -> None:
 @kernel
 def _show(state: State) -> None:
     state.phase = Phase.DEAL.value
-    dealer = state.dealer
+    dealer = _wide(state.dealer)
     for seat in (1 - dealer, dealer):
         points = hand_points(state.kept[seat], state.starter, False)
         state.hand_total[seat] += _score(state, seat, Happening.HAND, points)
@@ -207,38 +222,39 @@ def _score(state: State, seat: int, happening: Happening, points: int) -> int:
 
 @kernel
 def _note_move(state: State, seat: int, card: int) -> None:
-    state.move_card[state.moves] = card
-    state.move_seat[state.moves] = seat
-    state.move_count[state.moves] = state.count
-    state.moves += 1
+    move = state.moves
+    state.move_card[move], state.move_seat[move] = card, seat
+    state.move_count[move], state.moves = state.count, move + 1
 
 
 @kernel
 def _restart_count(state: State) -> None:
-    state.count = state.packed_pile = 0
+    state.count = state.packed_pile = state.pile_size = 0
     state.said_go[0] = state.said_go[1] = False
 
 
-@kernel
+# A hand is padded with NO_CARD, so these loops have fixed lengths and need no branches.
+@kernel(forceinline=True)
 def _can_play(state: State, seat: int) -> bool:
     found = False
-    for place in range(state.holding[seat]):
+    for place in range(KEPT):
         found |= fits(state, state.held[seat, place])
     return found
 
 
-@kernel
-def _holds(state: State, card: int) -> bool:
+@kernel(forceinline=True)
+def _holds(state: State, card: int, places: int) -> bool:
     found = False
-    for place in range(state.holding[state.turn]):
+    for place in range(places):
         found |= state.held[state.turn, place] == card
-    return found
+    return found & (card != NO_CARD)
 
 
-@kernel
-def _give_up(state: State, card: int) -> None:
-    seat, left = state.turn, 0
-    for place in range(state.holding[seat]):
-        state.held[seat, left] = state.held[seat, place]
-        left += state.held[seat, place] != card
-    state.holding[seat] = left
+@kernel(forceinline=True)
+def _give_up(state: State, card: int, places: int) -> None:
+    held, passed = state.held[state.turn], False
+    for place in range(places - 1):
+        passed |= held[place] == card
+        held[place] = held[place + passed]
+    held[places - 1] = NO_CARD
+    state.holding[state.turn] -= 1
