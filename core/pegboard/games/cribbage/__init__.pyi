@@ -10,6 +10,12 @@ from .cards import GO as GO
 from .cards import KEPT as KEPT
 from .cards import NO_CARD as NO_CARD
 from .cards import Card as Card
+from .counting import ExpectedDiscard as ExpectedDiscard
+from .counting import expected_discards as expected_discards
+from .counting import expected_hand as expected_hand
+from .counting import score_hand as score_hand
+from .counting import score_play as score_play
+from .counting import score_plays as score_plays
 from .notation import parse_cards as parse_cards
 from .pegging.exploitability import pegging_exploitability as pegging_exploitability
 from .pegging.policy import pegging_equilibrium as pegging_equilibrium
@@ -19,13 +25,10 @@ from .reviews.review import review as review
 from .scoring import SPLITS as SPLITS
 from .scoring import card_rank as card_rank
 from .scoring import card_suit as card_suit
-from .scoring import expected_hand as expected_hand
 from .scoring import hand_points as hand_points
 from .scoring import mean_hand_points as mean_hand_points
 from .scoring import pack_ranks as pack_ranks
 from .scoring import peg_points as peg_points
 from .scoring import rank_points as rank_points
 from .scoring import rank_value as rank_value
-from .scoring import score_hand as score_hand
-from .scoring import score_play as score_play
 from .views import View as View
