@@ -1,16 +1,19 @@
-"""Progress bars, on standard error."""
+"""Progress bars, and the sign that kernels are compiling, on standard error."""
 
 import sys
+import threading
 import time
 from collections.abc import Callable
 from typing import Any
 
 from tqdm import tqdm
 
-from pegboard.terminal import notes_stream
+from pegboard.terminal import note, notes_stream
 
 LAYOUT = "{l_bar}{bar}| {n_fmt}/{total_fmt} [{elapsed}<{remaining}, {rate_fmt}{postfix}]"
 REDRAW_SECONDS, LOG_SECONDS = 0.1, 30.0
+COMPILING_NOTICE = "Compiling kernels. This happens once; later runs load them from the cache."
+SPINNER, SPIN_SECONDS = "|/-\\", 0.2
 
 
 class _Bar(tqdm):  # type: ignore[type-arg]
@@ -44,8 +47,7 @@ def progress_bar(
 
     `seconds_left` replaces its estimate, which takes all that it counts to cost alike.
     """
-    watched = notes_stream().isatty() or "ipykernel" in sys.modules
-    interval = REDRAW_SECONDS if watched else LOG_SECONDS
+    interval = REDRAW_SECONDS if _is_watched() else LOG_SECONDS
     return _Bar(
         seconds_left,
         disable=not shown,
@@ -54,3 +56,40 @@ def progress_bar(
         maxinterval=LOG_SECONDS,
         **options,
     )
+
+
+def _is_watched() -> bool:
+    return notes_stream().isatty() or "ipykernel" in sys.modules
+
+
+class Compiling:
+    """Says once that kernels are compiling. In a terminal it also spins for as long as they are."""
+
+    def __init__(self) -> None:
+        self._lock, self._busy = threading.Lock(), set[object]()
+        self._line: Any = None
+        self._since: float | None = None
+
+    def report(self, who: object, is_compiling: bool) -> None:
+        """Hear, from any thread, whether some process is compiling."""
+        with self._lock:
+            (self._busy.add if is_compiling else self._busy.discard)(who)
+            if self._busy and self._since is None:
+                self._since = time.monotonic()
+                note(COMPILING_NOTICE)
+            if self._busy and self._line is None and _is_watched():
+                self._line = tqdm(file=notes_stream(), bar_format="{desc}", leave=False)
+                threading.Thread(target=self._spin, args=[self._line], daemon=True).start()
+            elif not self._busy and self._line is not None:
+                self._line.close()
+                self._line = None
+
+    def _spin(self, line: Any) -> None:
+        while True:
+            with self._lock:
+                if line is not self._line:
+                    return
+                seconds = time.monotonic() - (self._since or 0)
+                turn = SPINNER[int(seconds / SPIN_SECONDS) % len(SPINNER)]
+                line.set_description_str(f"{turn} compiling, {seconds:.0f} s")
+            time.sleep(SPIN_SECONDS)

@@ -77,7 +77,8 @@ def pegboard_games() -> list[type[pegboard.Game]]:
 @pegboard.strategy("goofspiel", name="random")
 def any_card(view: Any) -> int:
     """Bid any card."""
-    return int(view.rng.choice(view.legal))
+    card: int = view.legal[view.rng.integers(len(view.legal))]
+    return card
 
 
 @pegboard.strategy("goofspiel")

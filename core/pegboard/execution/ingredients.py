@@ -18,8 +18,8 @@ from pegboard.provenance.homes import Home, Inputs, Reading
 from pegboard.provenance.inputs import watcher
 from pegboard.provenance.libraries import checksum, library_of
 from pegboard.provenance.sources import ABSENT, UNKNOWN, Code, find_module, syntax_of
-from pegboard.results.claim import LOCK
 from pegboard.results.fingerprint import CODE
+from pegboard.results.store import LOCK
 
 FILE, NAMED, HELPER = "file", "named file", "helper"
 OWN_FOLDER, WORKING_FOLDER, PLUGIN, PACKAGE, ELSEWHERE = ".", "cwd", "plugin ", "package ", "from "

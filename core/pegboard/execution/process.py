@@ -95,7 +95,7 @@ class Process:
         timeout: float,
         *,
         memory: int | None = None,
-        on_compiling: Callable[[], None] = lambda: None,
+        on_compiling: Callable[[bool], None] = lambda _: None,
     ) -> None:
         self._pulse_file, self.cells = _shared_pulse()
         self._timeout, self._memory, self._on_compiling = timeout, memory, on_compiling
@@ -151,10 +151,9 @@ class Process:
         while not self._stopped.wait(POLL_SECONDS):
             now, polls = self.cells.tolist(), polls + 1
             seen, still = now, still + 1 if now == seen and self.awaited else 0
+            self._on_compiling(now[ACTIVITY] == Activity.COMPILING)
             if not self.awaited and polls % (POLLS_A_CENSUS * 2):
                 continue
-            if now[ACTIVITY] == Activity.COMPILING:
-                self._on_compiling()
             # In an entrant's own process, even our code can hang only by its doing.
             activity = now[ACTIVITY] if now[WHO] != NOBODY else max(now[ACTIVITY], Activity.LOADING)
             seconds = allowance(activity, self._timeout)
@@ -164,6 +163,7 @@ class Process:
             self.fault = self.fault or self.excess(self.awaited and not polls % POLLS_A_CENSUS)
             if self.fault or not self._is_alive():
                 self.kill()
+        self._on_compiling(False)
 
     def _is_alive(self) -> bool:
         with contextlib.suppress(psutil.Error):

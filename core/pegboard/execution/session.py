@@ -5,7 +5,6 @@ import functools
 import io
 import os
 import sys
-import threading
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -19,8 +18,8 @@ from pegboard.execution.process import PlayerLost, Reply
 from pegboard.execution.stage import Setup, Stage
 from pegboard.execution.supervisor import Supervisor
 from pegboard.gamekit.game import Prepared
-from pegboard.runtime.pulse import COMPILING_NOTICE
-from pegboard.terminal import Echo, note, printable
+from pegboard.progress import Compiling
+from pegboard.terminal import Echo, printable
 
 T = TypeVar("T")
 
@@ -112,15 +111,18 @@ class InProcess(Session):
 
 
 class Processes(Session):
-    """Plays in worker processes, each minded by a thread."""
+    """Plays in worker processes, with a thread for each."""
 
     def __init__(self, setup: Setup, workers: int) -> None:
         self._threads = ThreadPoolExecutor(workers, thread_name_prefix="pegboard")
-        self._supervisors = [Supervisor(setup, self._announce) for _ in range(workers)]
-        self._unclaimed = list(self._supervisors)
-        self._mine = threading.local()
+        self._compiling = Compiling()
+        self._supervisors = [
+            Supervisor(setup, functools.partial(self._compiling.report, one))
+            for one in range(workers)
+        ]
+        self._idle = list(self._supervisors)
+        """The last to finish is the first to be used, so no worker starts until it is needed."""
         self._lost: dict[int, PlayerLost] = {}
-        self._announced = threading.Lock()
         self._echo = Echo()
         self._shared: dict[int, Prepared] = {}
 
@@ -130,10 +132,6 @@ class Processes(Session):
 
     def share(self, number: int, prepared: Prepared) -> None:
         self._shared[number] = prepared
-
-    def _announce(self) -> None:
-        if self._announced.acquire(blocking=False):
-            note(COMPILING_NOTICE)
 
     def submit(
         self, task: Callable[..., T], *args: Any, players: Collection[int] = ()
@@ -145,12 +143,14 @@ class Processes(Session):
         for number in players:
             if number in self._lost:  # no need to sit through the same hang again
                 return Reply(error=self._lost[number])
-        if not hasattr(self._mine, "supervisor"):
-            self._mine.supervisor, self._mine.has = self._unclaimed.pop(), set()
-        if new := (self._shared.keys() & players) - self._mine.has:
-            self._mine.has |= new
-            self._mine.supervisor.run(Stage.adopt, {one: self._shared[one] for one in new})
-        reply: Reply = self._mine.supervisor.run(task, *args)
+        supervisor = self._idle.pop()
+        try:
+            if new := (self._shared.keys() & players) - supervisor.adopted:
+                supervisor.adopted |= new
+                supervisor.run(Stage.adopt, {one: self._shared[one] for one in new})
+            reply = supervisor.run(task, *args)
+        finally:
+            self._idle.append(supervisor)
         if isinstance(reply.error, PlayerLost):
             self._lost[reply.error.number] = reply.error
         return reply
@@ -160,3 +160,5 @@ class Processes(Session):
         for supervisor in self._supervisors:
             supervisor.close()
         self._threads.shutdown(cancel_futures=True)
+        for one in range(self.cores):
+            self._compiling.report(one, False)

@@ -27,12 +27,14 @@ MOST_ATTEMPTS = 3
 class Supervisor:
     """Keeps one worker going, for one thread to run tasks in."""
 
-    def __init__(self, setup: Setup, on_compiling: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, setup: Setup, on_compiling: Callable[[bool], None] = lambda _: None) -> None:
         self._setup, self._on_compiling = setup, on_compiling
         self._process: Process | None = None
         self._closed = False
         self._busy = threading.Lock()
         self._suspects: set[int] = set()
+        self.adopted: set[int] = set()
+        """The entrants whose prepared tables it has been sent."""
 
     def run(self, task: Callable[..., Any], *args: Any) -> Reply:
         """Run `task(stage, *args)` in the worker, starting a new one if need be."""

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from pegboard.gamekit.columns import DRAW, FEWEST_SEATS, FORFEITED, WINNING, Columns
 from pegboard.gamekit.event import Event
 from pegboard.gamekit.faults import DESCRIBED_FAULTS, Fault, IllegalMove
-from pegboard.gamekit.questions import Questions, Sitting
+from pegboard.gamekit.questions import Choice, Questions, Sitting
 
 if TYPE_CHECKING:
     from pegboard.gamekit.game import Prepared
@@ -47,8 +47,6 @@ class Heat:
     """For each lane and seat, the key to the player's own random choices."""
     events: list[Event] | None
     """In a replay, which has one lane, the list of events. Bring it up to date before `ask`."""
-    memory: dict[str, Any]
-    """The game's own, for what must last from one heat of a series to the next."""
     faults: dict[int, dict[int, Fault]]
     """By lane, the seats that have forfeited, in that order."""
 
@@ -71,7 +69,8 @@ class Heat:
         self.prepared = [seat.prepared for seat in seats]
         self._sharers: dict[int, list[int]] = {}
         """By lane, the winning seats, where forfeits or scores had to settle them."""
-        self.events, self.faults, self.memory = events, {}, after.memory if after else {}
+        self.events, self.faults = events, {}
+        self._memory: dict[str, Any] | None = after._memory if after else None
         keys = [self._keys(f"seat {number + 1}") for number in range(len(seats))]
         self.seat_keys = np.stack(keys, axis=1)
         self._described = [
@@ -84,6 +83,13 @@ class Heat:
             seat.begin(own, after is not None, max(apart, seat.draws), described)
         if witness:
             witness.begin(self)
+
+    @property
+    def memory(self) -> dict[str, Any]:
+        """The game's own, for what must last from one heat of a series to the next."""
+        if self._memory is None:
+            self._memory = {}
+        return self._memory
 
     @cached_property
     def luck(self) -> NDArray[np.uint64]:
@@ -100,6 +106,17 @@ class Heat:
         if self._witness:
             self._witness(self, seat, questions, moves)
         return moves
+
+    def _pick(self, seat: int, method: str, lane: int, known: dict[str, Any]) -> int:
+        """What `ask` gives for one `Choice`, more quickly."""
+        if self._witness:
+            return int(self.ask(seat, Choice(method, (lane,), [known]))[0])
+        asked, started = self._seats[seat], perf_counter()
+        place, faults = asked.pick(method, lane, known)
+        asked.seconds += perf_counter() - started
+        if faults:
+            self._forfeit(seat, faults)
+        return place
 
     def refuse(
         self, seat: int, questions: Questions, why: Mapping[int, IllegalMove | Fault]

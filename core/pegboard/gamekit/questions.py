@@ -100,6 +100,12 @@ def as_json(value: Any) -> Any:
     return value if value is None or isinstance(value, int | float | str) else str(value)
 
 
+def not_legal(answer: Any) -> NoReturn:
+    """Refuse an answer that is not in `view.legal`."""
+    hint = " Is a `return` missing?" if answer is None else ""
+    raise IllegalMove(f"answered {answer!r}, which is not in view.legal.{hint}")
+
+
 def by_batch(method: F) -> F:
     """Mark a base class's method: unless it is overridden, `<method>_batch` is asked instead."""
     setattr(method, BY_BATCH, True)
@@ -156,10 +162,7 @@ class Questions:
 
     def read(self, answer: Any, view: Any) -> Any:
         """The move that an answer stands for, as plain numbers. Raises IllegalMove."""
-        if answer in view.legal:
-            return view.legal[view.legal.index(answer)]
-        hint = " Is a `return` missing?" if answer is None else ""
-        raise IllegalMove(f"answered {answer!r}, which is not in view.legal.{hint}")
+        return view.legal[view.legal.index(answer)] if answer in view.legal else not_legal(answer)
 
     def answer(self, move: Any, view: Any) -> Any:
         """The reverse of `read`: a legal move as a strategy would give it."""
@@ -179,3 +182,13 @@ class Questions:
         columns = (self.rows[name].tolist() for name in names)
         tupled = ([tuple(one) if type(one) is list else one for one in each] for each in columns)
         return (dict(zip(names, row, strict=True)) for row in zip(*tupled, strict=True))
+
+
+class Choice(Questions):
+    """A plain game's. Its move is a place in `legal`, whose own items may be any objects."""
+
+    def read(self, answer: Any, view: Any) -> Any:
+        return view.legal.index(super().read(answer, view))
+
+    def answer(self, move: Any, view: Any) -> Any:
+        return view.legal[move]

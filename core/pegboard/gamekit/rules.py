@@ -21,8 +21,6 @@ G = TypeVar("G", bound="Game")
 
 def build_game(game: type[G], rules: Mapping[str, Any]) -> G:
     """The game under `rules`, whose keys and types are checked against its fields."""
-    from pydantic import ValidationError
-
     from pegboard.gamekit.outcome import blaming_game, check_declarations, check_seats
 
     check_declarations(game)
@@ -34,21 +32,25 @@ def build_game(game: type[G], rules: Mapping[str, Any]) -> G:
             if key == "seats":
                 raise PegboardError(f"{name} is for {game.seats} seats. Leave out the rule seats.")
             raise PegboardError(f"{name} has no rule {quoted(key)}. {suggest(str(key), known)}")
-        tidy = value.strip() if isinstance(value, str) else value
-        try:
-            # Lax checking lets 1e2 be 100, but must not let true be 1.
-            checked[key] = _adapter(game, known[key]).validate_python(
-                tidy, strict=isinstance(value, bool)
-            )
-        except ValidationError as error:
-            problem = error.errors()[0]["msg"].removeprefix("Input ").partition(", ")
-            wanted = problem[0] if "valid" in problem[0] else "".join(problem)
-            raise PegboardError(f"{key} {wanted}, not {value!r}.") from None
+        checked[key] = _checked(game, known[key], value)
     with blaming_game(game, "applying its rules"):
         built = game(**checked)
         json.dumps(built.settings())
     check_seats(built)
     return built
+
+
+def _checked(game: type[Game], field: dataclasses.Field[Any], value: Any) -> Any:
+    from pydantic import ValidationError
+
+    tidy = value.strip() if isinstance(value, str) else value
+    try:
+        # Lax checking lets 1e2 be 100, but must not let true be 1.
+        return _adapter(game, field).validate_python(tidy, strict=isinstance(value, bool))
+    except ValidationError as error:
+        problem = error.errors()[0]["msg"].removeprefix("Input ").partition(", ")
+        wanted = problem[0] if "valid" in problem[0] else "".join(problem)
+        raise PegboardError(f"{field.name} {wanted}, not {value!r}.") from None
 
 
 def evaluated(annotation: Any, owner: Any) -> Any:

@@ -14,7 +14,7 @@ from pegboard.gamekit.faults import DESCRIBED_FAULTS, Fault, kind_of
 from pegboard.gamekit.game import Prepared
 from pegboard.gamekit.memo import Memo
 from pegboard.gamekit.player import Player
-from pegboard.gamekit.questions import GAME_OVER, Batch, Questions, Sitting
+from pegboard.gamekit.questions import GAME_OVER, Batch, Choice, Questions, Sitting, View, not_legal
 from pegboard.runtime.generators import Drawn, Streams
 from pegboard.runtime.pulse import BEAT, pulse, reraise_interrupt
 
@@ -22,6 +22,8 @@ Faults = dict[int, Fault]
 """By lane."""
 FAR_LANES = 4_096
 """For a seat in another process, where each message costs as much as a hundred decisions."""
+
+_new, _set = object.__new__, object.__setattr__
 
 
 class _Sittings(dict[int, Sitting]):
@@ -77,6 +79,11 @@ class Seat(ABC):
     def answer(self, questions: Questions) -> tuple[Sequence[Any], Faults]:
         """A move for each question, and the faults."""
 
+    def pick(self, method: str, lane: int, known: dict[str, Any]) -> tuple[int, Faults | None]:
+        """`answer` for one `Choice`. It may keep `known`."""
+        (place,), faults = self.answer(Choice(method, (lane,), [known]))
+        return place, faults
+
     @abstractmethod
     def tell(self, questions: Questions, won: Sequence[bool | None]) -> Faults:
         """Say how the games ended, and return the faults that this causes."""
@@ -123,6 +130,21 @@ class LocalSeat(Seat):
             return self._ask_batch(questions, faults), faults  # type: ignore[return-value]
         views = questions.views(self._sittings_of(questions))
         return self._player.call(self._ask_each, questions, views, faults), faults
+
+    def pick(self, method: str, lane: int, known: dict[str, Any]) -> tuple[int, Faults | None]:
+        if self._streams or self.prepared.batched:
+            return super().pick(method, lane, known)
+        return self._player.call(self._pick, method, lane, known)
+
+    def _pick(self, method: str, lane: int, known: dict[str, Any]) -> tuple[int, Faults | None]:
+        view, legal, known["_sitting"] = _new(View), known["legal"], self._sittings[lane]
+        _set(view, "__dict__", known)
+        try:
+            answer = getattr((self._instances or self._lane_instances())[lane], method)(view)
+            return legal.index(answer) if answer in legal else not_legal(answer), None
+        except BaseException as error:
+            self._note(faults := Faults(), lane, error, view)
+            return Choice.no_move, faults
 
     def tell(self, questions: Questions, won: Sequence[bool | None]) -> Faults:
         faults = Faults()

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -34,12 +34,23 @@ class Seating:
     """The described ones, by trial and the seat's index."""
     witness: Witness | None = None
     """It also hears of void heats. A trial's last heat is the one that stands."""
+    _game_remembers: bool = False
 
     def play(self) -> "Seating":
         """Play every series, as many side by side as the players allow."""
         self.columns = self.columns or blank_columns(
             len(self.seats), self.game.columns, len(self.trials)
         )
+        if (
+            self.series > 1
+            and self.events is None
+            and all(one.prepared.digest for one in self.seats)
+        ):
+            # Tables remember nothing, so unless the game does, their games need not take turns.
+            alone = replace(self, series=1, faults={}).play()
+            if not alone._game_remembers:
+                self.faults = alone.faults
+                return self
         firsts = self.trials[:: self.series]
         lanes = min(seat.lanes for seat in self.seats)
         with contextlib.ExitStack() as leaving:
@@ -81,6 +92,7 @@ class Seating:
                 witness=self.witness,
             )
             self._keep(heat, trials, checked_columns(self.game, heat))
+            self._game_remembers |= heat._memory is not None
             self.apart += (drew := watched and globals_state() != before)
             if sum(seat.spoilt() for seat in asked) or drew:
                 return False

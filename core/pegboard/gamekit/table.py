@@ -13,23 +13,13 @@ from pegboard.gamekit.columns import DRAW, FEWEST_SEATS
 from pegboard.gamekit.event import Event
 from pegboard.gamekit.heat import Heat
 from pegboard.gamekit.outcome import Outcome
-from pegboard.gamekit.questions import GAME_OVER, Questions
+from pegboard.gamekit.questions import GAME_OVER, Choice, Questions
 from pegboard.runtime.generators import seed_globals
 
 if TYPE_CHECKING:
     from pegboard.gamekit.game import Game
 
 Move = TypeVar("Move")
-
-
-class _Choice(Questions):
-    """Its move is a place in `legal`, since a plain game's own moves may be any objects."""
-
-    def read(self, answer: Any, view: Any) -> Any:
-        return view.legal.index(super().read(answer, view))
-
-    def answer(self, move: Any, view: Any) -> Any:
-        return view.legal[move]
 
 
 class _Forfeit(BaseException):
@@ -67,12 +57,12 @@ class Table:
         A fault ends a game for two. In a larger one, the seat then makes each first legal move.
         """
         legal = tuple(legal)
-        if seat not in self.seats or method not in self._methods or not legal:
-            raise self._bad_question(seat, method)
-        if seat not in self._playing:
+        if seat not in self._playing or method not in self._methods or not legal:
+            self._check_question(seat, method, legal)
             return legal[0]
-        (place,) = self._heat.ask(seat - 1, self._question(seat, method, legal=legal, **known))
-        if place == _Choice.no_move:
+        known = {**self._scores_seen(seat), "legal": legal, **known}
+        place = self._heat._pick(seat - 1, method, self._lane, known)
+        if place < 0:
             self._playing, place = tuple(one for one in self._playing if one != seat), 0
             if len(self._playing) == 1:
                 raise _Forfeit
@@ -88,18 +78,18 @@ class Table:
             row = Event.of(self.round, seat, event, str(detail), points, [*self.scores.values()])
             self._heat.events.append(row)
 
-    def _question(self, seat: int, method: str, /, **known: Any) -> Questions:
-        scores: dict[str, Any] = {"score": self.scores[seat]}
-        if self._for_many:
-            others = (*self.seats[seat:], *self.seats[: seat - 1])
-            scores["opponent_score"] = max(self.scores[one] for one in others)
-            scores["opponent_scores"] = tuple(self.scores[one] for one in others)
-        else:
-            scores["opponent_score"] = self.scores[3 - seat]
-        return _Choice(method, (self._lane,), [scores | known])
+    def _scores_seen(self, seat: int) -> dict[str, Any]:
+        scores = self.scores
+        if not self._for_many:
+            return {"score": scores[seat], "opponent_score": scores[3 - seat]}
+        others = tuple(scores[one] for one in (*self.seats[seat:], *self.seats[: seat - 1]))
+        return {"score": scores[seat], "opponent_score": max(others), "opponent_scores": others}
 
-    def _play(self, game: Game) -> int:
-        """Play to the end, and return the index of the winning seat, or DRAW."""
+    def _ending(self, index: int) -> Questions:
+        return Choice(GAME_OVER, (self._lane,), [self._scores_seen(index + 1)])
+
+    def _play(self, game: Game) -> tuple[int, list[tuple[bool, int]]]:
+        """Play to the end. Returns the winning seat's index or DRAW, and what ranks the seats."""
         returned = None
         with contextlib.suppress(_Forfeit):
             returned = game.play(self)
@@ -113,13 +103,8 @@ class Table:
             raise GameError(
                 f"table.columns has {unknown.pop()!r}, which is not in `columns`. Add it."
             )
-        told = self._heat.finish(
-            [top[0] - 1 if len(set(top)) == 1 else DRAW],
-            lambda at: self._question(at + 1, GAME_OVER),
-            self._lane,
-            [[(one in top, 0 if one in top else self.scores[one]) for one in self.seats]],
-        )
-        return int(told[0])
+        ranks = [(one in top, 0 if one in top else self.scores[one]) for one in self.seats]
+        return top[0] - 1 if len(set(top)) == 1 else DRAW, ranks
 
     def _listed(self, word: str) -> str:
         return f"1 {word if len(self.seats) == FEWEST_SEATS else 'to'} {len(self.seats)}"
@@ -127,22 +112,29 @@ class Table:
     def _the_seats(self) -> str:
         return f"The seats are {self._listed('and')}."
 
-    def _bad_question(self, seat: object, method: object) -> GameError:
+    def _check_question(self, seat: object, method: object, legal: Sequence[object]) -> None:
         if seat not in self.seats:
-            return GameError(f"table.ask was given seat {seat!r}. {self._the_seats()}")
+            raise GameError(f"table.ask was given seat {seat!r}. {self._the_seats()}")
         if method not in self._methods:
-            return GameError(f"table.ask was given {method!r}, which is not in `methods`. Add it.")
-        return GameError("table.ask was given no legal moves. Ask only a seat that can move.")
+            raise GameError(f"table.ask was given {method!r}, which is not in `methods`. Add it.")
+        if not legal:
+            raise GameError("table.ask was given no legal moves. Ask only a seat that can move.")
 
 
 def play_at_tables(game: Game, heat: Heat) -> Outcome:
     """Play each lane of `heat` in turn with a game's plain `play`."""
     for_many = heat.seats > FEWEST_SEATS or "seats" in game.settings()
-    tables, winners = [Table(heat, lane, game.methods, for_many) for lane in range(heat.lanes)], []
-    for lane, table in enumerate(tables):
-        if heat._apart:  # it may be the game that draws from the global generators
-            seed_globals(int(heat.luck[lane]))
-        winners.append(table._play(game))
+    tables = [Table(heat, lane, game.methods, for_many) for lane in range(heat.lanes)]
+    # A player that hears of results hears each before its next game. Otherwise they can wait.
+    step, winners = 1 if any(one.stateful for one in heat.prepared) else heat.lanes, list[int]()
+    for first in range(0, heat.lanes, step):
+        ends = []
+        for table in tables[first : first + step]:
+            if heat._apart:  # it may be the game that draws from the global generators
+                seed_globals(int(heat.luck[table._lane]))
+            ends.append(table._play(game))
+        given, ranks = zip(*ends, strict=True)
+        winners += heat.finish(given, tables[first]._ending, first, ranks).tolist()
     scores = [[table.scores[seat] for seat in table.seats] for table in tables]
     own = {name: [table.columns.get(name, 0) for table in tables] for name in game.columns}
     return Outcome(scores, [table.round for table in tables], winners, own)

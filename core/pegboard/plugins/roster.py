@@ -1,8 +1,11 @@
 """A result folder as a plugin: it offers its players again, under the names in its standings."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pegboard.errors import PegboardError
 from pegboard.plugins.files import PluginFile, plugin_files
@@ -11,7 +14,9 @@ from pegboard.plugins.hand_ins.program import Program
 from pegboard.plugins.hand_ins.submissions import HandIn, hand_ins
 from pegboard.plugins.specs import OBJECTS, parse_spec
 from pegboard.results.entrant import Entrant, FileRecord
-from pegboard.results.manifest import RunConfig
+
+if TYPE_CHECKING:  # a worker is spared the import of pydantic
+    from pegboard.results.manifest import RunConfig
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,10 @@ from filelock import FileLock, Timeout
 from pegboard.errors import PegboardError
 from pegboard.results.manifest import MANIFEST, Manifest, read_manifest
 from pegboard.results.shards import GAMES, SET_ASIDE
-from pegboard.results.store import UNFINISHED_SUFFIX, Folder, Store
+from pegboard.results.store import LOCK, UNFINISHED_SUFFIX, Folder, Store
 from pegboard.results.tables import ENTRANTS, FAULT_DETAILS, PLAYERS, SUMMARIES
 from pegboard.results.writer import UNUSABLE
 
-LOCK = ".lock"
 SUBFOLDERS = (GAMES, FAULT_DETAILS, SET_ASIDE, UNUSABLE)
 OWN_FILE = re.compile(r".*/([0-9]{7,}|[0-9a-f]{16}|[0-9]+-[0-9]{7,})\.parquet")
 

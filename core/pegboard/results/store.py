@@ -9,6 +9,8 @@ from typing import Protocol
 from pegboard.errors import PegboardError
 
 UNFINISHED_SUFFIX = ".writing"
+LOCK = ".lock"
+"""The file by which a run holds its folder."""
 
 
 class Store(Protocol):

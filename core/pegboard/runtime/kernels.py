@@ -14,7 +14,7 @@ import pickle
 import re
 import secrets
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar, overload
 
@@ -26,7 +26,7 @@ from pegboard.provenance.inputs import watcher
 from pegboard.provenance.libraries import checksum, library_at
 from pegboard.provenance.sources import Code, syntax_of
 from pegboard.provenance.values import Value, value_of
-from pegboard.runtime.pulse import COMPILING_NOTICE, Activity, pulse
+from pegboard.runtime.pulse import Activity, pulse
 from pegboard.terminal import note
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -36,7 +36,11 @@ NO_CACHE_NOTICE = (
     "afresh in every run. Upgrade pegboard, or install an earlier Numba."
 )
 EXTENDS_NUMBA = re.compile(r"numba\.(extending|core|experimental)|\bextending\b")
+LAYOUT = 2
+"""That of a file in the cache."""
 SEAL_BYTES = hashlib.sha256().digest_size
+PATIENCE_SECONDS = 300
+"""How long to wait for another process to compile a kernel."""
 
 
 @overload
@@ -100,42 +104,61 @@ class _KernelCache:
         name = f"{Path(function.__code__.co_filename).stem}.{function.__name__}"
         self._name = re.sub(r"[^\w.]", "", name)
         self._pending: dict[Any, tuple[Path, bytes] | None] = {}
+        self._claims: list[Any] = []
         compiled._cache, _ = self, compiled._cache  # the second fails if Numba has none
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        """The compiled code for `signature`, if the cache can prove it current."""
+        """The compiled code for `signature`, if the cache can prove it current.
+
+        If another process is compiling it, this waits. Otherwise the others will wait for this.
+        """
         with pulse.doing(Activity.PREPARING):
             try:
-                context.refresh()
                 entry = self._pending[signature] = self._entry(signature, context.codegen())
             except AttributeError:
                 _say_once(NO_CACHE_NOTICE)
                 entry = None
-            if entry:
-                with contextlib.suppress(Exception):  # absent, or it names a module that has gone
-                    file, key = entry
-                    contents = file.read_bytes()
-                    if contents[:SEAL_BYTES] == _seal(key, contents[SEAL_BYTES:]):
-                        return self._thaw(context, pickle.loads(contents[SEAL_BYTES:]))
-        if not pulse.supervised:
-            _say_once(COMPILING_NOTICE)
+            found = entry and self._load(entry, context)
+            if found is None:
+                self._claims.append(entry and _claim(entry[0]))
+                if (found := entry and self._load(entry, context)) is not None:
+                    self.release()
+        return found
+
+    def _load(self, entry: tuple[Path, bytes], context: Any) -> Any:
+        with contextlib.suppress(Exception):  # absent, or it names a module that has gone
+            file, key = entry
+            contents = file.read_bytes()
+            if contents[:SEAL_BYTES] == _seal(key, contents[SEAL_BYTES:]):
+                symbols, frozen = pickle.loads(contents[SEAL_BYTES:])
+                _provide(symbols, context)
+                return self._thaw(context, frozen)
         return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
         """Keep what was compiled after `load_overload` found nothing."""
-        entry = self._pending.pop(signature, None)
-        if entry is None or not all(map(_is_current, self._value().compiled)):
-            return
-        file, key = entry
+        try:
+            entry = self._pending.pop(signature, None)
+            if entry is not None and all(map(_is_current, self._value().compiled)):
+                self._save(*entry, result)
+        finally:
+            self.release()
+
+    def _save(self, file: Path, key: bytes, result: Any) -> None:
         draft = file.with_suffix(f".{secrets.token_hex(8)}")
         with contextlib.suppress(Exception):  # a full disk costs only time
             try:
                 if self._can_freeze(result):
-                    contents = self._dumps(self._freeze(result))
+                    contents = self._dumps((_symbols_of(result), self._freeze(result)))
                     draft.write_bytes(_seal(key, contents) + contents)
                     draft.replace(file)
             finally:
                 draft.unlink(missing_ok=True)
+
+    def release(self) -> None:
+        """Let others have the signature that this process last began to compile."""
+        if self._claims and (claim := self._claims.pop()):
+            claim.release()
 
     def flush(self) -> None:
         """Numba calls this before it compiles everything again."""
@@ -151,11 +174,51 @@ class _KernelCache:
         types = value_of(signature, into_pegboard=True).digest
         if code is None or types is None:
             return None
-        machine = sys.version, numba.__version__, codegen.magic_tuple()
+        machine = LAYOUT, sys.version, numba.__version__, codegen.magic_tuple()
         function = self._compiled.py_func
         slot = checksum(function.__qualname__, types, machine, function.__closure__ and code)
         file = Path(self.cache_path, f"{self._name}.{slot[:16]}.nbc")
         return file, checksum(code, types, machine).encode()
+
+
+def _claim(file: Path) -> Any:
+    """A lock on compiling the code for `file`, once it is free; or None if none can be had."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(file.with_suffix(".lock"))
+    with contextlib.suppress(OSError, NotImplementedError, RuntimeError):
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            with _compiling():
+                lock.acquire(PATIENCE_SECONDS)
+        return lock
+    return None
+
+
+def _symbols_of(result: Any) -> list[str] | None:
+    """The names that compiled code needs from outside itself, or None if there is no telling."""
+    try:
+        module = result.library._final_module
+        declared = [
+            one for one in (*module.functions, *module.global_variables) if one.is_declaration
+        ]
+    except AttributeError:
+        return None
+    return [one.name for one in declared if not one.name.startswith("llvm.")]
+
+
+def _provide(symbols: list[str] | None, context: Any) -> None:
+    """Load as little of Numba as defines `symbols`. All of it takes longer than its import."""
+    from llvmlite.binding import address_of_symbol
+
+    with contextlib.suppress(ImportError, AttributeError, TypeError):
+        if symbols is not None and not all(map(address_of_symbol, symbols)):
+            from numba.core.runtime import rtsys
+
+            rtsys.initialize(context)
+    if symbols is None or not all(map(address_of_symbol, symbols)):
+        context.refresh()
 
 
 def _is_current(compiled: Any) -> bool:
@@ -194,17 +257,46 @@ def _seal(key: bytes, contents: bytes) -> bytes:
     return hashlib.sha256(key + contents).digest()
 
 
+@functools.cache
+def _sign() -> Any:
+    from pegboard.progress import Compiling
+
+    return Compiling()
+
+
+@contextlib.contextmanager
+def _compiling(is_shown: bool = True) -> Iterator[None]:
+    """Allow the time that compiling gets. A worker leaves it to its supervisor to say so."""
+    token, is_shown = object(), is_shown and not pulse.supervised
+    with pulse.doing(Activity.COMPILING):
+        try:
+            if is_shown:
+                _sign().report(token, True)
+            yield
+        finally:
+            if is_shown:
+                _sign().report(token, False)
+
+
 class _CompilingIsNoHang(event.Listener):  # type: ignore[misc]
     """Gives any Numba function, a plugin's too, time to compile."""
 
     def __init__(self) -> None:
-        self.outer: list[int] = []
+        self.under_way: list[contextlib.ExitStack] = []
 
-    def on_start(self, _: object) -> None:
-        self.outer.append(pulse.switch(Activity.COMPILING))
+    def on_start(self, started: Any) -> None:
+        self.under_way.append(contextlib.ExitStack())
+        self.under_way[-1].enter_context(_compiling(_cache_of(started) is not None))
 
-    def on_end(self, _: object) -> None:
-        pulse.switch(self.outer.pop())
+    def on_end(self, ended: Any) -> None:
+        self.under_way.pop().close()
+        if ended.is_failed and (cache := _cache_of(ended)):
+            cache.release()
+
+
+def _cache_of(compiling: Any) -> _KernelCache | None:
+    cache = getattr(compiling.data["dispatcher"], "_cache", None)
+    return cache if isinstance(cache, _KernelCache) else None
 
 
 event.register("numba:compile", _CompilingIsNoHang())

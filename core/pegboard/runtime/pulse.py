@@ -12,7 +12,6 @@ from mmap import mmap
 WHO, BEAT, ACTIVITY, PROBING = range(4)
 PULSE_BYTES = 4 * 8
 NOBODY = 0
-COMPILING_NOTICE = "Compiling kernels. This happens once; later runs load them from the cache."
 
 
 class Activity(IntEnum):

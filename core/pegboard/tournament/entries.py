@@ -1,6 +1,7 @@
 """From a config's `players` and `against` to entrants, with every typo caught before play."""
 
 import itertools
+import os
 import re
 import shlex
 from collections.abc import Iterator
@@ -25,7 +26,6 @@ from pegboard.plugins.roster import Roster
 from pegboard.plugins.specs import Spec, parse_spec
 from pegboard.results.entrant import Entrant, FileRecord
 from pegboard.results.manifest import LeftOut
-from pegboard.runtime.kernels import check_compiler
 from pegboard.terminal import note
 from pegboard.tournament.config import Config, Entry
 from pegboard.tournament.sweeps import MOST_POINTS, sweep_points
@@ -41,7 +41,10 @@ class Entries:
     """
 
     def __init__(self, config: Config, *, isolating: bool = True) -> None:
-        check_compiler()
+        if "NUMBA_DISABLE_JIT" in os.environ:  # otherwise Numba need not be imported here
+            from pegboard.runtime.kernels import check_compiler
+
+            check_compiler()
         self.config = config
         self._numbers = itertools.count(1)
         self._sources: list[Source] = []

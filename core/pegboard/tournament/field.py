@@ -1,10 +1,11 @@
 """The field: who plays whom, once files are loaded and every entrant has been inspected."""
 
 import contextlib
+import functools
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from pegboard.errors import InvalidCombination, PegboardError, StrategyFault, lo
 from pegboard.execution.inspection import are_valid, inspect_entrant, strategy_names, view_fields
 from pegboard.execution.process import PlayerLost
 from pegboard.execution.session import Session
+from pegboard.gamekit.columns import FEWEST_SEATS
 from pegboard.gamekit.faults import Fault
 from pegboard.plugins.files import PluginFile
 from pegboard.plugins.hand_ins.call import Call, likely_call
@@ -143,7 +145,16 @@ class Field:
             else self._seats * how_many(self._seats, len(entered)) // max(len(entered), 1)
         )
         limits = seconds, max(tables, 1) * self._config.games, self._config.budget or math.inf
-        started = [(one, session.submit(inspect_entrant, one, *limits)) for one in sized]
+
+        def start(one: Entrant) -> tuple[Entrant, Callable[[], Any]]:
+            ask = functools.partial(session.submit, inspect_entrant, one, *limits)
+            # Two take turns, so that a short match waits for one worker to start and not two.
+            return one, (lambda: ask()()) if len(entered) <= FEWEST_SEATS and started else ask()
+
+        started: list[tuple[Entrant, Callable[[], Any]]] = []
+        started.extend(map(start, sized))
+        if session.cores > 1:
+            import pandas  # noqa: F401  (the summaries will need it, and a core is now free)
         shown: dict[str, Any] = {"desc": "checking", "unit": " players", "delay": QUIET_SECONDS}
         skipped: dict[str, list[str]] = {}
         for one, wait in progress_bar(progress, iterable=started, leave=False, **shown):
@@ -152,7 +163,7 @@ class Field:
             except PlayerLost as lost:
                 if lost.probing and one.probed:  # it gets another chance, in games alone
                     again = entries.renumbered(replace(one, probed=False))
-                    started.append((again, session.submit(inspect_entrant, again, *limits)))
+                    started.append(start(again))
                 else:
                     self.withdraw(one, lost.fault)
                 continue

@@ -12,11 +12,11 @@ def interval(points, **options):
     return row.low, row.high
 
 
-@pytest.mark.parametrize("units", [2, 10, 500, 501, 10**6])
+@pytest.mark.parametrize("units", [2, 10, 26, 27, 160, 161, 10**6])
 @pytest.mark.parametrize("error_rate", [0.05, 1e-6])
 def test_the_critical_value_is_students(units, error_rate):
     expected = stats.t.isf(error_rate / 2, units - 1)
-    assert critical(units, error_rate) == pytest.approx(expected, rel=3e-4)
+    assert critical(units, error_rate) == pytest.approx(expected, rel=1e-6)
 
 
 def test_a_long_match_gets_the_t_interval_of_its_trials():

@@ -15,16 +15,24 @@ UNSEEN_VARIANCE = 2.0
 Players that seldom differ leave too few swept trials to estimate a variance from, and without
 this allowance their intervals are too narrow."""
 ROUNDING = 1e-6
-MANY_UNITS = 500
+SERIES_REACH = 0.15
+"""While z squared is below this share of the freedom, the series for t is good to six digits."""
 
 
 def critical(units: ArrayLike, error_rate: float = ERROR_RATE) -> Floats:
     """How many standard errors an interval reaches each way: Student's t."""
     freedom, places = np.unique(np.maximum(np.asarray(units) - 1.0, 1), return_inverse=True)
-    if (freedom >= MANY_UNITS).all():
-        # The first term of t's series is all that shows here, and spares a run SciPy's import.
-        z = NormalDist().inv_cdf(1 - error_rate / 2)
-        return np.asarray(z + (z**3 + z) / (4 * freedom))[places]
+    z = NormalDist().inv_cdf(1 - error_rate / 2)
+    if (z**2 < SERIES_REACH * freedom).all():  # which spares a run SciPy's import
+        # Abramowitz and Stegun, 26.7.5
+        terms = (
+            (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+            (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+            (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+            (z**3 + z) / 4,
+            z,
+        )
+        return np.asarray(np.polyval(terms, 1 / freedom), np.float64)[places]
     from scipy.special import stdtrit
 
     return np.asarray(stdtrit(freedom, 1 - error_rate / 2))[places]

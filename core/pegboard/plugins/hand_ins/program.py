@@ -11,7 +11,7 @@ from pathlib import Path
 from pegboard.errors import PegboardError, quoted
 from pegboard.provenance.libraries import checksum
 from pegboard.provenance.sources import file_digest, is_litter
-from pegboard.results.claim import LOCK
+from pegboard.results.store import LOCK
 
 INTERPRETERS = {".js": "node", ".mjs": "node", ".cjs": "node"}
 LARGEST_SEARCHED = 5_000_000

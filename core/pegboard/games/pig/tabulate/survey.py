@@ -115,8 +115,6 @@ class TurnProbe(Probe):
 
 def tabulate(player: Player, rules: Rules, extent: Extent = FOR_PLAY) -> Tabulation:
     """Tabulate a player. Raises NotTabulated, or the player's own InvalidCombination."""
-    if (rules.goal or 0) > LARGEST_TABULATED_GOAL:
-        raise NotTabulated(f"tables go up to a goal of {LARGEST_TABULATED_GOAL}")
     with TurnProbe(player, rules) as probe:
         survey = _Survey(probe, extent)
         while not survey.fill():
@@ -155,6 +153,8 @@ class _Survey:
         if EVERY_SCORE in self.read and self.rules.seats > Rules.seats:
             raise NotTabulated.for_reading(EVERY_SCORE)
         self.axes = self.read & (SCORES if self.rules.goal else SCORES | TURNS)
+        if self.axes and (self.rules.goal or 0) > LARGEST_TABULATED_GOAL:
+            raise NotTabulated(f"tables by score go up to a goal of {LARGEST_TABULATED_GOAL}")
         self.by_lead = self.axes & SCORES == {"lead"}
         rounds = self.rules.rounds or 0
         self.longest_turn = self.rules.goal or horizon(self.rules, rounds, NEGLIGIBLE)

@@ -61,9 +61,9 @@ class MoveTable(NamedTuple):
         for padded, turn in zip(moves, turns, strict=True):
             padded[: len(turn)], padded[len(turn) :] = turn, turn[-1]
         stops = (moves != ROLL).astype(np.uint64)
-        stops[:, -1] *= np.iinfo(np.uint64).max
-        for total in reversed(range(stops.shape[1] - 1)):
-            stops[:, total] |= stops[:, total + 1] << 1
+        for reach in (1, 2, 4, 8, 16, 32):
+            further = np.minimum(np.arange(stops.shape[1]) + reach, stops.shape[1] - 1)
+            stops |= stops[:, further] << np.uint64(reach)
         return cls(rows, moves, lengths, by_lead, stops)
 
 
