@@ -5,8 +5,8 @@ import sys
 
 import click
 
-SPEED = ("pig", "pig_solver", "cribbage", "contest", "scale", "report")
-STATISTICS = ("coverage", "mirroring", "tune")
+SPEED = ("pig", "pig_solver", "plain_game", "cribbage", "contest", "scale", "report")
+STATISTICS = ("coverage", "mirroring", "seats", "tune")
 STRENGTH = ("cribbage_ladder", "cribbage_habits", "champion_ablations", "champion_calibration")
 PEGGING = ("pegging", "pegging_mueller")
 ALL = (*SPEED, *STATISTICS, *STRENGTH, *PEGGING)

@@ -11,6 +11,8 @@ from pathlib import Path
 
 import psutil
 
+ROUNDS = 3
+"""A speed is the median of so many, since a shared machine's own wanders."""
 PEER_SECONDS = 5.0
 SAMPLE_SECONDS = 0.02
 GIGABYTE = 1e9
@@ -51,7 +53,7 @@ def run_rate(
     workers: int = 1,
     keys: str = "",
 ) -> float:
-    """Games a second of a whole two-player run, a core a worker: start-up and Parquet count."""
+    """Games a second of a whole run of one line-up, a core a worker: start-up and Parquet count."""
     entries = ", ".join(one if one.startswith("{") else repr(one) for one in players)
     text = f"game = {game!r}\nplayers = [{entries}]\n{keys}"
     with scratch_config(text, plugin) as config, pinned(workers):

@@ -6,11 +6,13 @@ from collections.abc import Callable
 
 import pyspiel
 
-from benchmarks.measuring import peer_rate, report, report_ratio, run_rate
+from benchmarks.measuring import ROUNDS, peer_rate, report, report_ratio, run_rate
 
-ROUNDS = 3
-TABULATED_GAMES = 100_000_000
+TABULATED_GAMES = 60_000_000
+RELATIVES_GAMES = 20_000_000
 ASKED_GAMES = 400_000
+TARGETS = {"tabulated": 100, "a class": 0.8}
+TARGETS |= dict.fromkeys(["series of 10,000", "four seats", "two dice", "hog"], 30)
 GOAL, HOLD_AT, SIDES = 100, 20, 6
 ROLL, HOLD = 0, 1
 CHANCE = int(pyspiel.PlayerId.CHANCE)
@@ -78,29 +80,43 @@ def open_spiel_moves_only() -> Callable[[], object]:
     return play
 
 
-def measure_once() -> list[float]:
-    """Games a second: the two peers, a class, then tabulated players on one and two workers."""
-    tabulated = ["tabulated", "tabulated()"]
-    return [
-        peer_rate(open_spiel_game()),
-        peer_rate(open_spiel_moves_only()),
-        run_rate("pig", ["Asked", "Asked()"], ASKED_GAMES, plugin=PLUGIN),
-        run_rate("pig", tabulated, TABULATED_GAMES, plugin=PLUGIN),
-        run_rate("pig", tabulated, TABULATED_GAMES, plugin=PLUGIN, workers=2),
-    ]
+def measure_once() -> dict[str, float]:
+    """Games a second, by what was played."""
+    pair, table = ["tabulated", "tabulated()"], "against = ['hold_at(20)']\n[rules]\nseats = 4"
+
+    def pig(players: list[str], games: int, keys: str = "", workers: int = 1) -> float:
+        return run_rate("pig", players, games, plugin=PLUGIN, keys=keys, workers=workers)
+
+    return {
+        "peer": peer_rate(open_spiel_moves_only()),
+        "a class": pig(["Asked", "Asked()"], ASKED_GAMES),
+        "tabulated": pig(pair, TABULATED_GAMES),
+        "two workers": pig(pair, TABULATED_GAMES, workers=2),
+        "running the game": peer_rate(open_spiel_game()),
+        "series of 10,000": pig(pair, RELATIVES_GAMES, "series = 10_000"),
+        "four seats": pig(pair[:1], RELATIVES_GAMES, table),
+        "two dice": pig(pair, RELATIVES_GAMES, "[rules]\nvariant = 'two-dice'"),
+        "hog": run_rate("hog", ["optimal", "fixed"], RELATIVES_GAMES),
+        "goal 1,000": pig(pair, RELATIVES_GAMES // 10, "[rules]\ngoal = 1_000"),
+        "goal 10,000": pig(pair, RELATIVES_GAMES // 100, "[rules]\ngoal = 10_000"),
+    }
 
 
 def main() -> None:
-    """Take each speed's median over a few rounds, since a shared machine's own speed wanders."""
+    """Take each speed's median over a few rounds."""
     rounds = [measure_once() for _ in range(ROUNDS)]
-    peer, moves_only, asked, one, two = map(statistics.median, zip(*rounds, strict=True))
-    report("OpenSpiel pig, running the game", f"{peer:,.0f} games/s")
-    report_ratio("Pig, tabulated", one, peer, at_least=100)
-    report_ratio("Pig, a class in both seats", asked, peer, at_least=0.5)
-    ratios = f"the two ratios are {one / moves_only:.3g} and {asked / moves_only:.3g}"
-    report("OpenSpiel pig, only told the moves", f"{moves_only:,.0f} games/s; {ratios}")
-    figure = f"{two:,.0f} games/s, {two / one:.2f} times one worker"
-    report("Pig, tabulated, two workers", figure, "1.7", two / one >= 1.7)
+    rates = {what: statistics.median(one[what] for one in rounds) for what in rounds[0]}
+    peer = rates["peer"]
+    report("OpenSpiel pig, only told the moves", f"{peer:,.0f} games/s")
+    report("OpenSpiel pig, running the game", f"{rates['running the game']:,.0f} games/s")
+    for what, target in TARGETS.items():
+        report_ratio(f"Pig, {what}", rates[what], peer, at_least=target)
+    gain, cost = (
+        rates["two workers"] / rates["tabulated"],
+        rates["goal 1,000"] / rates["goal 10,000"],
+    )
+    report("Pig, two workers", f"{gain:.2f} times one worker", "1.7", gain >= 1.7)
+    report("Pig, goal 10,000", f"{cost:.1f} times the cost of goal 1,000", "11", cost <= 11)
 
 
 if __name__ == "__main__":

@@ -47,17 +47,12 @@ class Goofspiel(pegboard.Game):
         while prizes:
             table.round += 1
             prize = prizes.pop()
-            bids = {
-                seat: table.ask(
-                    seat,
-                    "bid",
-                    legal=hands[seat],
-                    prize=prize,
-                    prizes_left=tuple(sorted(prizes)),  # sorted, as their order is a secret
-                    opponent_cards=tuple(hands[3 - seat]),
+            left, bids = tuple(sorted(prizes)), {}  # sorted, as their order is a secret
+            for seat in SEATS:
+                theirs = tuple(hands[3 - seat])
+                bids[seat] = table.ask(
+                    seat, "bid", hands[seat], prize=prize, prizes_left=left, opponent_cards=theirs
                 )
-                for seat in SEATS
-            }
             for seat, bid in bids.items():
                 hands[seat].remove(bid)
                 points = prize if bid > bids[3 - seat] else 0

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -21,7 +21,7 @@ from pegboard.gamekit.questions import Choice, Questions, Sitting
 
 if TYPE_CHECKING:
     from pegboard.gamekit.game import Prepared
-    from pegboard.gamekit.seat import Faults, Seat
+    from pegboard.gamekit.seat import Faults, Pick, Seat
 
 
 class Witness(Protocol):
@@ -107,16 +107,14 @@ class Heat:
             self._witness(self, seat, questions, moves)
         return moves
 
-    def _pick(self, seat: int, method: str, lane: int, known: dict[str, Any]) -> int:
-        """What `ask` gives for one `Choice`, more quickly."""
-        if self._witness:
+    def _picker(self, seat: int) -> Pick:
+        """What `ask` comes to for one `Choice`."""
+
+        def ask(method: str, lane: int, known: dict[str, Any]) -> int:
             return int(self.ask(seat, Choice(method, (lane,), [known]))[0])
-        asked, started = self._seats[seat], perf_counter()
-        place, faults = asked.pick(method, lane, known)
-        asked.seconds += perf_counter() - started
-        if faults:
-            self._forfeit(seat, faults)
-        return place
+
+        forfeit = partial(self._forfeit, seat)
+        return ask if self._witness else self._seats[seat].picker(forfeit) or ask
 
     def refuse(
         self, seat: int, questions: Questions, why: Mapping[int, IllegalMove | Fault]

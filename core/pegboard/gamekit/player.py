@@ -12,6 +12,8 @@ from pegboard.runtime.pulse import ACTIVITY, BEAT, NOBODY, WHO, Activity, pulse
 
 T = TypeVar("T")
 
+LOADING = int(Activity.LOADING)
+
 
 @dataclass(frozen=True)
 class Strategy:
@@ -58,17 +60,22 @@ class Player:
             if args:
                 return lambda view: target(view, *args, **kwargs)
             return functools.partial(target, **kwargs) if kwargs else target
-        if isinstance(target, type | functools.partial):
-            build = functools.partial(target, *args, **kwargs)
-        else:
-            build = functools.partial(copy.deepcopy, target)
         if self.number == NOBODY:
-            return self.call(build)
-        activity = pulse.switch(max(Activity.LOADING, pulse.cells[ACTIVITY]))
+            return self.call(self._build)
+        cells = pulse.cells
+        activity = cells[ACTIVITY]
+        cells[ACTIVITY] = activity or LOADING  # `call` restarts the clock
         try:
-            return self.call(build)
+            return self.call(self._build)
         finally:
             pulse.switch(activity)
+
+    @functools.cached_property
+    def _build(self) -> Callable[[], Any]:
+        target = self.strategy.target
+        if isinstance(target, type | functools.partial):
+            return functools.partial(target, *self.args, **self.kwargs)
+        return functools.partial(copy.deepcopy, target)
 
     def call(self, function: Callable[..., T], *args: Any) -> T:
         """Run this player's code against the clock, with the blame for a hang or a crash."""

@@ -3,7 +3,8 @@
 import contextlib
 import itertools
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from time import perf_counter
 from types import SimpleNamespace
 from typing import Any
 
@@ -15,15 +16,16 @@ from pegboard.gamekit.game import Prepared
 from pegboard.gamekit.memo import Memo
 from pegboard.gamekit.player import Player
 from pegboard.gamekit.questions import GAME_OVER, Batch, Choice, Questions, Sitting, View, not_legal
+from pegboard.provenance.homes import Home
 from pegboard.runtime.generators import Drawn, Streams
-from pegboard.runtime.pulse import BEAT, pulse, reraise_interrupt
+from pegboard.runtime.pulse import BEAT, NOBODY, WHO, pulse, reraise_interrupt
 
 Faults = dict[int, Fault]
 """By lane."""
+Pick = Callable[[str, int, dict[str, Any]], int]
+"""From a method, a lane and the fields of a view, which it keeps, to the move of a `Choice`."""
 FAR_LANES = 4_096
 """For a seat in another process, where each message costs as much as a hundred decisions."""
-
-_new, _set = object.__new__, object.__setattr__
 
 
 class _Sittings(dict[int, Sitting]):
@@ -79,10 +81,9 @@ class Seat(ABC):
     def answer(self, questions: Questions) -> tuple[Sequence[Any], Faults]:
         """A move for each question, and the faults."""
 
-    def pick(self, method: str, lane: int, known: dict[str, Any]) -> tuple[int, Faults | None]:
-        """`answer` for one `Choice`. It may keep `known`."""
-        (place,), faults = self.answer(Choice(method, (lane,), [known]))
-        return place, faults
+    def picker(self, forfeit: Callable[[Faults], None]) -> Pick | None:
+        """For this heat, a quicker way than `answer` to put one `Choice`, if there is one."""
+        return None
 
     @abstractmethod
     def tell(self, questions: Questions, won: Sequence[bool | None]) -> Faults:
@@ -131,20 +132,35 @@ class LocalSeat(Seat):
         views = questions.views(self._sittings_of(questions))
         return self._player.call(self._ask_each, questions, views, faults), faults
 
-    def pick(self, method: str, lane: int, known: dict[str, Any]) -> tuple[int, Faults | None]:
-        if self._streams or self.prepared.batched:
-            return super().pick(method, lane, known)
-        return self._player.call(self._pick, method, lane, known)
+    def picker(self, forfeit: Callable[[Faults], None]) -> Pick | None:
+        number, home = self._player.number, self._player.strategy.home
+        if self._streams or self.prepared.batched or number == NOBODY:
+            return None
+        instances, sittings, cells = self._lane_instances(), self._sittings, pulse.cells
+        new, fill = object.__new__, object.__setattr__
 
-    def _pick(self, method: str, lane: int, known: dict[str, Any]) -> tuple[int, Faults | None]:
-        view, legal, known["_sitting"] = _new(View), known["legal"], self._sittings[lane]
-        _set(view, "__dict__", known)
-        try:
-            answer = getattr((self._instances or self._lane_instances())[lane], method)(view)
-            return legal.index(answer) if answer in legal else not_legal(answer), None
-        except BaseException as error:
-            self._note(faults := Faults(), lane, error, view)
-            return Choice.no_move, faults
+        # Every call shows in a plain game's speed, so this does the work of `Player.call` itself.
+        def pick(method: str, lane: int, known: dict[str, Any]) -> int:
+            view, legal, known["_sitting"] = new(View), known["legal"], sittings[lane]
+            fill(view, "__dict__", known)
+            if Home.active is not home:
+                home.enter()
+            started, caller = perf_counter(), cells[WHO]
+            cells[BEAT] += 1
+            cells[WHO] = number
+            try:
+                answer = getattr(instances[lane], method)(view)
+                place: int = legal.index(answer) if answer in legal else not_legal(answer)
+            except BaseException as error:
+                self._note(faults := Faults(), lane, error, view)
+                forfeit(faults)
+                place = Choice.no_move
+            finally:
+                cells[WHO] = caller
+            self.seconds += perf_counter() - started
+            return place
+
+        return pick
 
     def tell(self, questions: Questions, won: Sequence[bool | None]) -> Faults:
         faults = Faults()

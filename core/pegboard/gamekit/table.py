@@ -18,8 +18,11 @@ from pegboard.runtime.generators import seed_globals
 
 if TYPE_CHECKING:
     from pegboard.gamekit.game import Game
+    from pegboard.gamekit.seat import Pick
 
 Move = TypeVar("Move")
+
+TRUTHS = bool, np.bool_
 
 
 class _Forfeit(BaseException):
@@ -36,8 +39,11 @@ class Table:
     columns: dict[str, int]
     """Values for the game's own result columns; those left out are 0."""
 
-    def __init__(self, heat: Heat, lane: int, methods: tuple[str, ...], for_many: bool) -> None:
-        self._heat, self._lane, self._methods, self._for_many = heat, lane, methods, for_many
+    def __init__(
+        self, heat: Heat, lane: int, methods: tuple[str, ...], picks: list[Pick], for_many: bool
+    ) -> None:
+        self._heat, self._lane, self._methods = heat, lane, methods
+        self._picks, self._for_many = picks, for_many
         self.seats = self._playing = tuple(range(1, heat.seats + 1))
         self.scores, self.round, self.columns = dict.fromkeys(self.seats, 0), 0, {}
 
@@ -60,8 +66,12 @@ class Table:
         if seat not in self._playing or method not in self._methods or not legal:
             self._check_question(seat, method, legal)
             return legal[0]
-        known = {**self._scores_seen(seat), "legal": legal, **known}
-        place = self._heat._pick(seat - 1, method, self._lane, known)
+        if self._for_many:
+            known = {**self._scores_seen(seat), "legal": legal, **known}
+        else:  # the same, with a call the fewer
+            own, other = self.scores[seat], self.scores[3 - seat]
+            known = {"score": own, "opponent_score": other, "legal": legal, **known}
+        place = self._picks[seat - 1](method, self._lane, known)
         if place < 0:
             self._playing, place = tuple(one for one in self._playing if one != seat), 0
             if len(self._playing) == 1:
@@ -94,7 +104,7 @@ class Table:
         with contextlib.suppress(_Forfeit):
             returned = game.play(self)
         top = () if returned is None else returned if isinstance(returned, tuple) else (returned,)
-        if any(isinstance(one, bool | np.bool_) or one not in self.seats for one in top):
+        if not all(one in self.seats and not isinstance(one, TRUTHS) for one in top):
             raise GameError(
                 f"play returned {returned!r}. Return the seat, {self._listed('or')}, "
                 "or None for a draw."
@@ -124,7 +134,8 @@ class Table:
 def play_at_tables(game: Game, heat: Heat) -> Outcome:
     """Play each lane of `heat` in turn with a game's plain `play`."""
     for_many = heat.seats > FEWEST_SEATS or "seats" in game.settings()
-    tables = [Table(heat, lane, game.methods, for_many) for lane in range(heat.lanes)]
+    picks = [heat._picker(seat) for seat in range(heat.seats)]
+    tables = [Table(heat, lane, game.methods, picks, for_many) for lane in range(heat.lanes)]
     # A player that hears of results hears each before its next game. Otherwise they can wait.
     step, winners = 1 if any(one.stateful for one in heat.prepared) else heat.lanes, list[int]()
     for first in range(0, heat.lanes, step):

@@ -50,7 +50,7 @@ def _handful(luck: np.uint64, turn: int, first_die: int) -> int:
 
 
 @kernel(inline="always")
-def _throw(points: NDArray[np.uint8], luck: np.uint64, turn: int, dice: np.int64) -> int:
+def _throw(points: Any, luck: np.uint64, turn: int, dice: Any) -> int:
     """What a throw scores."""
     total, is_safe = 0, True
     for first in range(0, dice, HANDFUL):

@@ -20,6 +20,8 @@ from pegboard.gamekit import (
 )
 from pegboard.games.pig.rules import VARIANTS, Rules, overridden, stand_in, variant_name
 
+CLASS_LANES = 4_096
+"""Each step of a heat costs as much as fifty decisions."""
 RETURN_A_CHANCE = " Returning a chance of rolling, such as 0.3, is far faster."
 
 TEMPLATE = '''\
@@ -97,7 +99,7 @@ class Pig(Game):
         from pegboard.games.pig.tabulate.survey import FOR_PLAY, tabulate
 
         if not player.is_function:
-            return Prepared()
+            return Prepared(lanes=CLASS_LANES)
         try:
             found = tabulate(player, self.rules)
         except NotTabulated as reason:

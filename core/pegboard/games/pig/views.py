@@ -6,6 +6,7 @@ import reprlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Real
+from operator import attrgetter
 from typing import Any, cast
 
 import numpy as np
@@ -19,6 +20,7 @@ ROW_LENGTH = 6
 LANE, TURN, SCORE, OPPONENT_SCORE, TURN_TOTAL, LOGGED = range(ROW_LENGTH)
 """The places in a row, which describes a game that waits for an answer. With more than two seats,
 the other scores follow."""
+COLUMNS = ("lanes", "turns", "scores", "opponents", "totals", "logged")
 FIELDS = (
     "score",
     "opponent_score",
@@ -52,10 +54,10 @@ class Rolls(Questions):
     seldom_read = ("log",)
 
     def views(self, sittings: Iterable[Sitting]) -> Iterator["View"]:
-        return Positions(self, self.rows.T.tolist(), sittings).views(View)
+        return Positions(self, self.rows.T.copy(), sittings).views(View)
 
     def last_views(self, sittings: Iterable[Sitting], won: Sequence[bool | None]) -> Iterator[Any]:
-        return Positions(self, self.rows.T.tolist(), sittings, won).views(FinalView)
+        return Positions(self, self.rows.T.copy(), sittings, won).views(FinalView)
 
     def as_json(self, keys: NDArray[np.uint64], won: Sequence[bool | None] | None = None) -> str:
         """The same as from `to_dict`, but several times as fast."""
@@ -114,26 +116,34 @@ def _known(fields: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value is not None}
 
 
+def _listed(column: Any) -> Sequence[int]:
+    return cast(Sequence[int], column.tolist() if isinstance(column, np.ndarray) else column)
+
+
 class Positions:
     """The columns of some rows. A view is only a place in them, which makes it quick to make."""
 
     def __init__(
         self,
         rolls: Rolls,
-        columns: Sequence[Sequence[int]],
+        columns: Any,
         sittings: Iterable[Sitting],
         won: Sequence[bool | None] = (),
     ) -> None:
         self.rolls, self.rules, self.won, self._sittings = rolls, rolls.rules, won, sittings
-        (
-            self.lanes,
-            self.turns,
-            self.scores,
-            self.opponents,
-            self.totals,
-            self.logged,
-            *self.others,
-        ) = columns
+        self._columns = columns
+
+    def __getattr__(self, name: str) -> Sequence[int]:
+        """A column, as Python's own integers. Most strategies need only one or two."""
+        if name not in COLUMNS:
+            raise AttributeError(name)
+        column = vars(self)[name] = _listed(self._columns[COLUMNS.index(name)])
+        return column
+
+    @functools.cached_property
+    def others(self) -> list[Sequence[int]]:
+        """With more than two seats, a column for each other score."""
+        return [_listed(column) for column in self._columns[ROW_LENGTH:]]
 
     @functools.cached_property
     def sittings(self) -> list[Sitting]:
@@ -142,18 +152,19 @@ class Positions:
 
     def views(self, kind: type["View"]) -> Iterator["View"]:
         """A view of each row."""
-        for place in range(len(self.lanes)):
+        for place, total in enumerate(self.totals):
             view = kind()
-            view._place, view._in = place, self
+            view._place, view._in, view._total = place, self, total
             yield view
 
 
 class View:
     """A position in which the player must roll or hold. `roll_view` makes one for a test."""
 
-    __slots__ = ("_in", "_place")
+    __slots__ = ("_in", "_place", "_total")
     _in: Positions
     _place: int
+    _total: int
 
     @property
     def _sitting(self) -> Sitting:
@@ -179,10 +190,10 @@ class View:
         """`score` less `opponent_score`."""
         return self._in.scores[self._place] - self._in.opponents[self._place]
 
-    @property
-    def turn_total(self) -> int:
-        """The points that a hold would bank and a bust would lose."""
-        return self._in.totals[self._place]
+    # Every strategy reads it, and this way that runs no Python.
+    turn_total: int = property(  # type: ignore[assignment]
+        attrgetter("_total"), doc="The points that a hold would bank and a bust would lose."
+    )
 
     @property
     def rules(self) -> Rules:

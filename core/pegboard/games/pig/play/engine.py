@@ -108,14 +108,13 @@ def _record_rolls(
     game: Any, log: NDArray[np.uint8], throws: int, number: int, handful: np.uint64, made: np.uint64
 ) -> None:
     """Log those rolls of a handful whose totals are in the set `made`, and its bust if that is."""
-    totals = handful & TOTALS
-    while totals:
-        if made >> np.uint64(_lowest(totals)) & BUSTS:
-            _record(game, log, number % throws + 1)
-        number //= throws
-        totals &= totals - np.uint64(1)
-    if made & BUSTS:
-        _record(game, log, number % throws + 1)
+    digits, base, totals = np.uint32(number), np.uint32(throws), handful & TOTALS
+    while made:
+        # The bust, if there is one, comes after the last total.
+        this = totals & (np.uint64(0) - totals) if totals else BUSTS
+        if made & this:
+            _record(game, log, int(digits % base + 1))
+        digits, totals, made = np.uint32(digits // base), totals & ~this, made & ~this
 
 
 @kernel(inline="always")

@@ -78,7 +78,7 @@ class TurnProbe(Probe):
 
         def ask(total: int) -> Any:
             view = kind()
-            view._place, view._in = total, positions
+            view._place, view._in, view._total = total, positions, total
             return self.move(view)
 
         return ask
