@@ -202,9 +202,10 @@ class LocalSeat(Seat):
         if len(lanes) == 1 or not self._streams:
             try:
                 instance, memory = self._batch_instance()
-                batch = Batch(questions.rows, memory[lanes])
+                batch = Batch(questions.rows, memory[lanes if memory.size else slice(len(lanes))])
                 moves = self._player.call(self._read_batch, instance, questions, batch)
-                memory[lanes] = batch.memory
+                if memory.size:
+                    memory[lanes] = batch.memory
             except BaseException as error:
                 reraise_interrupt(error)
                 if len(lanes) == 1:

@@ -27,8 +27,6 @@ TERMS = {
 }
 
 TEMPLATE = '''\
-from itertools import combinations
-
 import pegboard
 from pegboard.games import cribbage
 
@@ -39,16 +37,13 @@ class Strategy:
 
     def discard(self, view):
         """Return two cards of view.hand."""
-
-        def worth(thrown):
-            kept = [card for card in view.hand if card not in thrown]
-            return cribbage.expected_hand(kept, discards=thrown)
-
-        return max(combinations(view.hand, 2), key=worth)
+        options = cribbage.expected_discards(view.hand)  # each has thrown, kept, hand and crib
+        return max(options, key=lambda option: option.hand).thrown
 
     def play(self, view):
         """Return one card of view.legal."""
-        return max(view.legal, key=lambda card: cribbage.score_play([*view.pile, card]))
+        points = cribbage.score_plays(view.legal, view.pile)
+        return view.legal[points.index(max(points))]
 '''
 JAVASCRIPT = """\
 // Cards are text, like "5H" or "TS". The view has hand, legal, pile, count, starter, is_dealer,
