@@ -17,6 +17,13 @@ SCREENS = {
 }
 PATIENCE = 240_000
 MOST_TAB_STOPS = 500
+FEATURES_OFF = (
+    # Each window would load the address bar's own pages, which costs more than most tests.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,SpareRendererForSitePerProcess,"
+    # This list replaces Playwright's, so it repeats those that hold up a page or call out.
+    "PaintHolding,DestroyProfileOnBrowserClose,AvoidUnnecessaryBeforeUnloadCheckSync,LensOverlay,"
+    "MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch"
+)
 
 CLIPPED = """() => {
   const found = [], page = document.documentElement, slack = 1.5;
@@ -111,7 +118,9 @@ def chromium():
     playwright = pytest.importorskip("playwright.sync_api").sync_playwright().start()
     loop = asyncio.get_running_loop()
     browser = playwright.chromium.launch(
-        executable_path=program, args=["--disable-gpu", "--disable-quic"], timeout=PATIENCE
+        executable_path=program,
+        args=["--disable-gpu", "--disable-quic", f"--disable-features={FEATURES_OFF}"],
+        timeout=PATIENCE,
     )
 
     @atexit.register

@@ -125,7 +125,7 @@ def _feedback(stage: Stage, entrant: Entrant) -> list[Part]:
     except GameError:
         raise
     except PegboardError as reason:
-        return [Paragraph(str(reason))]
+        return [Paragraph(f"The game has nothing to add: {reason}")]
     finally:
         pulse.cells[WHO] = NOBODY
 

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from pegboard.analysis.report.conclusions import conclusions
+from pegboard.analysis.report.opponents import records
 from pegboard.analysis.report.ranking import whole_ranking
 from tests.analysis.made_up import at_rate, lucky, made_up, record, variant
 
@@ -110,6 +111,14 @@ def test_an_entrant_that_forfeits_everything_is_named_with_what_it_does_to_the_r
     assert list(grades.win_rate) == pytest.approx([0.8, 0.7, 0])
     assert list(grades.rate_against_working[:2]) == pytest.approx([0.6, 0.4])
     assert grades.reason["x"] == "forfeited 4,000 games"
+
+
+def test_a_players_record_rounds_as_the_standings_do():
+    points = {(f"p{n}", "ref"): at_rate(n / 2_000) for n in range(981, 1_001, 2)}
+    findings = made_up(points, against=["ref"])._findings
+    shown = whole_ranking(findings.standings).set_index("player")["win rate"]
+    for one in records(findings)[1:]:
+        assert one.summary.endswith(f"wins {shown[one.name]} against ref")
 
 
 def test_a_field_in_which_everyone_forfeits_still_has_a_report(here):

@@ -7,6 +7,7 @@ import pandas as pd
 
 from pegboard.analysis.findings import Findings
 from pegboard.analysis.report.parts import Listing, Record
+from pegboard.analysis.statistics.intervals import Floats
 from pegboard.analysis.statistics.ranks import ranks
 from pegboard.analysis.wording import one_line, percent_decimals, some_names
 from pegboard.gamekit.columns import FEWEST_SEATS
@@ -47,7 +48,7 @@ class Opponents:
         rates = pairs[["win_rate", "low", "high"]].to_numpy()[rows]
         self._digits = min(percent_decimals(rates[:, 2] - rates[:, 1]), MOST_DECIMALS)
         results = 1 + (rates[:, 1] > 0.5) - 1 * (rates[:, 2] < 0.5)
-        scaled = np.rint(rates * 10 ** (self._digits + 2))
+        scaled = _in_units(rates, self._digits)
         self._rows = np.column_stack([theirs[rows], scaled, results]).astype("<u2")
         """The opponent, the three rates in units of the last decimal, and the result."""
 
@@ -77,6 +78,16 @@ class Opponents:
         lost, close, won = np.bincount(rows[:, 4], minlength=len(RESULTS))
         counts = {"beats": won, "loses to": lost, "is too close to call with": close}
         return some_names(f"{kind} {count:,}" for kind, count in counts.items() if count)
+
+
+def _in_units(rates: Floats, digits: int) -> Floats:
+    """Percentages in units of their last decimal. Halves round as in the standings."""
+    scaled = rates * 10 ** (digits + 2)
+    halves = np.isclose(scaled % 1, 0.5)
+    scaled[halves] = [
+        float(f"{one:.{digits}%}"[:-1]) * 10**digits for one in rates[halves].tolist()
+    ]
+    return np.asarray(np.rint(scaled))
 
 
 def records(findings: Findings) -> list[Record]:
