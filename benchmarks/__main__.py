@@ -5,13 +5,8 @@ import sys
 
 import click
 
-<<<<<<< ours
-SPEED = ("pig", "pig_solver", "plain_game", "cribbage", "contest", "scale", "report")
+SPEED = ("pig", "pig_solver", "plain_game", "cribbage", "contest", "scale", "report", "record")
 STATISTICS = ("coverage", "mirroring", "seats", "tune")
-=======
-SPEED = ("pig", "pig_solver", "cribbage", "contest", "scale", "report", "record")
-STATISTICS = ("coverage", "mirroring", "tune")
->>>>>>> theirs
 STRENGTH = ("cribbage_ladder", "cribbage_habits", "champion_ablations", "champion_calibration")
 PEGGING = ("pegging", "pegging_mueller")
 ALL = (*SPEED, *STATISTICS, *STRENGTH, *PEGGING)

@@ -13,7 +13,7 @@ import pegboard_strategies.cribbage
 from pegboard import commandkit, gamekit
 from pegboard.cli.main import main
 from pegboard.gamekit.player import Player
-from pegboard.games import cribbage, pig
+from pegboard.games import cribbage, hog, pig
 from pegboard.games.cribbage.views import ROW
 from pegboard.plugins import hooks
 from pegboard.plugins.arguments import signature_of
@@ -27,6 +27,7 @@ MODULES = (
     gamekit,
     commandkit,
     pig,
+    hog,
     cribbage,
     pegboard_strategies.cribbage,
 )

@@ -53,6 +53,38 @@ def test_a_kernel_compiles_once_and_again_when_a_callee_in_another_file_changes(
     assert call_outer() == ("31", True)
 
 
+def test_processes_that_need_one_kernel_at_once_compile_it_once(kernels, here):
+    code = """
+import pathlib, sys, time, outer
+pathlib.Path(sys.argv[1] + ".ready").touch()
+while len(list(pathlib.Path().glob("*.ready"))) < 2:
+    time.sleep(0.01)
+print(outer.outer(10), sum(outer.outer.stats.cache_misses.values()))
+"""
+    lines = ([sys.executable, "-B", "-c", code, name] for name in "ab")
+    started = [subprocess.Popen(line, stdout=subprocess.PIPE, text=True) for line in lines]
+    assert sorted(one.communicate()[0].strip() for one in started) == ["21 0", "21 1"]
+
+
+def test_a_cached_kernel_loads_what_it_needs_of_numba_and_no_more(write):
+    write(
+        "needs.py",
+        """
+        import numpy as np, pegboard
+
+        @pegboard.kernel
+        def plain(n):
+            return np.arange(n).sum()
+
+        @pegboard.kernel
+        def hashing(text):
+            return hash(text) == hash(text[:])
+        """,
+    )
+    code = "import sys, needs; print(needs.plain(4), 'scipy.linalg' in sys.modules, needs.hashing('ab'))"
+    assert [python(code).stdout.strip() for _ in range(2)] == ["6 True True", "6 False True"]
+
+
 def test_a_kernel_works_where_no_cache_can_be_written(kernels, write):
     blocked = str(write("__pycache__", "a file, so not a folder"))
     assert call_outer(HOME=blocked, XDG_CACHE_HOME=blocked, NUMBA_CACHE_DIR=blocked)[0] == "21"

@@ -174,3 +174,10 @@ def test_a_game_that_would_meet_the_turn_limit_is_mentioned(capsys):
 def test_what_cannot_be_solved_is_refused_with_the_reason(player, rules, message):
     with pytest.raises(pegboard.PegboardError, match=message):
         pig.exact(player, "hold_at", **rules)
+
+
+def test_piglet_has_the_published_fractions():
+    # OEIS A387261 and A387262
+    known = [2 / 3, 4 / 7, 6 / 11, 2236 / 4165, 1026 / 1925, 275848876 / 521145625]
+    found = [pig.solve(pig.Rules(goal, bust=2, sides=2)).first for goal in range(1, 7)]
+    assert found == pytest.approx(known, abs=1e-12)

@@ -5,6 +5,7 @@ from scipy.stats import chisquare
 
 import pegboard
 from pegboard.gamekit.columns import DRAW
+from pegboard.gamekit.seating import Seating
 from pegboard.games import pig
 from pegboard.games.pig.game import Pig
 from tests.games.pig import reference
@@ -115,3 +116,24 @@ def test_draws_reach_the_standings_and_count_half():
     assert (games.winner.isna() == (games.score_1 == games.score_2)).all()
     assert best.draws == games.winner.isna().sum() > 0
     assert best.win_rate == pytest.approx((best.wins + best.draws / 2) / 4000)
+
+
+def test_tables_play_a_series_side_by_side_with_the_rows_of_asked_players():
+    def failing(view):
+        return view.turn_total < 9 if view.turn_total != 7 else None
+
+    def played(tabulated):
+        heats, seats = [], [seat(Pig(), one, tabulated) for one in (failing, "hold_at")]
+
+        class Counted(Pig):
+            def play_heat(self, heat):
+                heats.append(heat)
+                return super().play_heat(heat)
+
+        games = Seating(Counted(), 1, seats, range(40), series=20).play()
+        return len(heats), {name: one.tolist() for name, one in games.columns.items()}, games.faults
+
+    (quick, *rows), (slow, *expected) = played(True), played(False)
+    assert (quick, slow) == (1, 20)
+    assert rows[0] == expected[0]
+    assert rows[1].keys() == expected[1].keys()

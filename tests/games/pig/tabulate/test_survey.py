@@ -97,8 +97,8 @@ def test_an_unrepeatable_function_is_asked_move_by_move_and_the_run_says_why(pla
 
 
 def test_past_the_largest_goal_a_function_is_asked_move_by_move():
-    assert seat(Pig(goal=300), "hold_at").prepared.how == "tabulated"
-    assert "up to a goal of 300" in seat(Pig(goal=301), "hold_at").prepared.note
+    assert seat(Pig(goal=10_000), "hold_at").prepared.how == "tabulated"
+    assert "up to a goal of 300" in seat(Pig(goal=301), "keep_pace").prepared.note
 
 
 def test_a_table_that_runs_out_of_positions_still_plays_the_same(monkeypatch):
