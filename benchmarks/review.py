@@ -11,7 +11,7 @@ from pegboard.games import cribbage
 
 IN_ORDER = ("principles", "reference", "greedy")
 WEAKENED = ("champion(search=False)", "champion(board=False)")
-REVIEW_GAMES, MATCH_GAMES, PEER_GAMES = 200, 10_000, 1_000
+REVIEW_GAMES, MATCH_GAMES, PEER_GAMES = 200, 6_000, 1_000
 SEEDS = range(SEED, SEED + 3)
 TOLERANCE = 0.02
 

@@ -1,4 +1,8 @@
+import re
+
 import pytest
+
+from pegboard.games.cribbage.reviews import judge
 
 pytestmark = pytest.mark.slow
 
@@ -44,3 +48,25 @@ def test_a_move_that_cannot_be_made_is_refused(cli, words, message):
     done = cli("cribbage", *words.split())
     assert (done.exit_code, done.stdout) == (2, "")
     assert message in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("discard AH-AS-6S-TD-TH-KC --dealer --score 117 --opponent-score 118", "throw TD TH"),
+        ("discard AH-AS-6S-TD-TH-KC --score 80 --opponent-score 80", None),
+        (
+            "discard AH-AS-6S-TD-TH-KC --dealer --score 117 --opponent-score 118 --strategy random",
+            None,
+        ),
+    ],
+)
+def test_the_advice_of_principles_says_when_champion_clearly_differs(cli, words, said):
+    shown = cli("cribbage", *words.split()).stdout
+    assert re.findall(r"champion would (.*), for", shown) == [said] * bool(said)
+
+
+def test_champion_is_not_asked_about_a_discard_far_from_home(cli, monkeypatch):
+    monkeypatch.setattr(judge, "JUDGE", "nobody")
+    assert cli("cribbage", *HAND).exit_code == 0
+    assert cli("cribbage", *HAND, "--score", 100).exit_code == 2

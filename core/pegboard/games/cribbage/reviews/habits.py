@@ -3,6 +3,7 @@
 A mistake may fit several. It is put down to the one that the player gives way to most regularly.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import combinations
@@ -38,8 +39,8 @@ CLEARLY = 0.2
 LAST_STREET = 30
 BENEFIT_OF_THE_DOUBT = 4
 """Chances that are counted as resisted, so that a habit seen twice in two does not lead."""
-BY_PLACE, NEARLY_ALWAYS = "dealt", 0.8
-"""Every card has some place in the hand, so a habit ending in this word must be kept up."""
+BY_PLACE, MORE_THAN_BY_CHANCE = re.compile("highest|lowest|dealt"), 0.55
+"""Nearly any card is the highest, lowest, first or last, so such a habit must be kept up."""
 A_RANK = {
     rank: f"{'an' if word[0] in 'ae' else 'a'} {word}" for rank, word in enumerate(RANK_WORDS, 1)
 }
@@ -73,7 +74,7 @@ def find_habits(judged: Judged) -> list[Habit]:
     for name, test in _discard_habits() if judged.kind == DISCARD else _play_habits():
         shows = test(traits, best) & worse
         shown, chances = shows[every, judged.made], int(shows.any(axis=1).sum())
-        if not name.endswith(BY_PLACE) or shown.sum() >= NEARLY_ALWAYS * chances:
+        if not BY_PLACE.search(name) or shown.sum() >= MORE_THAN_BY_CHANCE * chances:
             seen.append((name, shown, chances))
     seen.sort(key=lambda one: -one[1].sum() / (one[2] + BENEFIT_OF_THE_DOUBT))
     habits, unblamed = [], np.ones(len(every), bool)
