@@ -74,7 +74,7 @@ def test_a_cached_kernel_loads_what_it_needs_of_numba_and_no_more(write):
 
         @pegboard.kernel
         def plain(n):
-            return np.arange(n).sum()
+            return len(np.empty(n)) + 2
 
         @pegboard.kernel
         def hashing(text):

@@ -290,7 +290,8 @@ class _CompilingIsNoHang(event.Listener):  # type: ignore[misc]
 
     def on_end(self, ended: Any) -> None:
         self.under_way.pop().close()
-        if ended.is_failed and (cache := _cache_of(ended)):
+        # The event's own `is_failed` is true of a success too.
+        if sys.exception() and (cache := _cache_of(ended)):
             cache.release()
 
 
