@@ -111,7 +111,7 @@ class Heat:
         """What `ask` comes to for one `Choice`."""
 
         def ask(method: str, lane: int, known: dict[str, Any]) -> int:
-            return int(self.ask(seat, Choice(method, (lane,), [known]))[0])
+            return int(self.ask(seat, Choice(method, [lane], [known]))[0])
 
         forfeit = partial(self._forfeit, seat)
         return ask if self._witness else self._seats[seat].picker(forfeit) or ask

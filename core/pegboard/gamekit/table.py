@@ -96,7 +96,7 @@ class Table:
         return {"score": scores[seat], "opponent_score": max(others), "opponent_scores": others}
 
     def _ending(self, index: int) -> Questions:
-        return Choice(GAME_OVER, (self._lane,), [self._scores_seen(index + 1)])
+        return Choice(GAME_OVER, [self._lane], [self._scores_seen(index + 1)])
 
     def _play(self, game: Game) -> tuple[int, list[tuple[bool, int]]]:
         """Play to the end. Returns the winning seat's index or DRAW, and what ranks the seats."""
