@@ -6,6 +6,8 @@ import pytest
 import pegboard
 from pegboard import PegboardError
 from pegboard.tuning import gauntlet
+from pegboard.tuning.logbook import Score
+from pegboard.tuning.search import _clearly_better
 from tests.helpers import assert_same_rows
 from tests.tuning.searching import MINE, RULES, exact, phase, tune
 
@@ -166,3 +168,21 @@ def test_bad_input_is_refused_and_leaves_no_folder(here, keys, complaint):
     with pytest.raises(PegboardError, match=complaint):
         tune(out="out", **keys)
     assert not list(here.iterdir())
+
+
+def test_a_centre_in_the_valley_between_two_peaks_is_not_the_pick():
+    """Against hold_at(20), 20 and 25 are peaks. On this seed the centre is 23, which loses."""
+    found = tune("hold_at", vary={"n": (5, 60)}, rules={}, games=200_000, seed=6)
+    assert found.parameters["n"] in (24, 25)
+
+
+def test_one_lucky_generation_does_not_displace_the_centre():
+    def scores(**rates):
+        return {
+            name: Score("played", games=100, win_rate=rate, low=rate - 0.1, high=rate + 0.1)
+            for name, rate in rates.items()
+        }
+
+    generations = [scores(centre=0.5, lucky=0.9, near=0.55), scores(centre=0.5, near=0.55)]
+    assert _clearly_better("centre", generations) is None
+    assert _clearly_better("centre", [*generations, scores(centre=0.5, lucky=0.6)]) == "lucky"

@@ -4,7 +4,9 @@ CMA-ES (Hansen) keeps a normal distribution over the parameters, and moves it by
 each generation. So the luck that a generation shares cancels, and no single score is believed.
 """
 
+import math
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -42,7 +44,11 @@ def search(subject: Subject, space: Space, plan: Plan, seed: int, play: Play) ->
 
 def _picks(subject: Subject, space: Space, plan: Plan, seed: int, play: Play) -> Iterator[Values]:
     """The model's pick; then, in case it cannot play, the nearest candidates that could."""
-    centre, playable = _evolve(subject, space, plan, seed, play)
+    centre, playable, generations = _evolve(subject, space, plan, seed, play)
+    central = subject.candidate(space.values(centre))
+    better = _clearly_better(central.name, generations)
+    named = {subject.candidate(space.values(point)).name: point for point in playable}
+    centre = centre if better is None else named[better]
     playable.sort(key=lambda point: float(np.linalg.norm(point - centre)))
     picks = map(space.values, [centre, *playable])
     yield from {repr(one): one for one in picks}.values()
@@ -50,11 +56,11 @@ def _picks(subject: Subject, space: Space, plan: Plan, seed: int, play: Play) ->
 
 def _evolve(
     subject: Subject, space: Space, plan: Plan, seed: int, play: Play
-) -> tuple[Point, list[Point]]:
-    """Where the distribution settles, and the points of the candidates that played."""
+) -> tuple[Point, list[Point], list[dict[str, Score]]]:
+    """Where the distribution settles, the points that could play, and each generation's scores."""
     from cmaes import CMA
 
-    playable, centres = [], []
+    playable, centres, generations = [], [], []
     refuge = space.point(subject.start.values)
     model = CMA(
         mean=refuge.copy(),
@@ -69,6 +75,7 @@ def _evolve(
         drawn = [subject.candidate(space.values(point)) for point in points]
         distinct = {one.name: one for one in drawn}
         scores = dict(zip(distinct, play("search", list(distinct.values()), units), strict=True))
+        generations.append(scores)
         rates = [scores[one.name].win_rate for one in drawn]
         # Those that cannot play rank last, and lead back towards one that could.
         costs = [
@@ -80,4 +87,27 @@ def _evolve(
         model.tell(list(zip(points, costs, strict=True)))
         centres.append(model.mean.copy())
     last = max(round(AVERAGED_SHARE * len(centres)), 1)
-    return np.mean(centres[-last:], axis=0), playable
+    return np.mean(centres[-last:], axis=0), playable, generations
+
+
+def _clearly_better(name: str, generations: list[dict[str, Score]]) -> str | None:
+    """The candidate that is most surely ahead of `name` over the generations that they shared.
+
+    Between two peaks, the centre lies in the valley. Where the values are few, candidates recur,
+    and their games show it. One generation is never enough.
+    """
+    meetings: dict[str, list[tuple[float, float, float]]] = {}
+    for scores in generations:
+        played: dict[str, Any] = {key: one for key, one in scores.items() if one.games}
+        if own := played.pop(name, None):
+            for rival, one in played.items():
+                reach = math.hypot(one.high - one.low, own.high - own.low) / 2
+                meetings.setdefault(rival, []).append(
+                    (one.games, one.win_rate - own.win_rate, reach)
+                )
+    least = {}
+    for rival, met in meetings.items():
+        games, ahead, reaches = np.array(met).T
+        if len(met) > 1:
+            least[rival] = (games @ ahead - np.linalg.norm(games * reaches)) / games.sum()
+    return max((one for one in least if least[one] > 0), key=least.__getitem__, default=None)
