@@ -1,4 +1,5 @@
 import json
+import os
 import random
 import sys
 
@@ -167,6 +168,13 @@ def test_a_program_and_a_worker_give_the_same_rows(write):
     bot = {"name": "hold_at(20)", "command": [sys.executable, "bot.py"]}
     expected = record("hold_at(20)", "random", games=80)
     pd.testing.assert_frame_equal(record(bot, "random", games=80, workers=1), expected)
+
+
+@pytest.mark.slow
+def test_a_player_that_crashes_is_named_and_leaves_no_file(here):
+    with pytest.raises(PegboardError, match="cannot play: killed its worker"):
+        record(lambda view: os._exit(3), "random", workers=1, out="rows.parquet")
+    assert not list(here.iterdir())
 
 
 def test_a_player_that_refuses_the_rules_leaves_an_earlier_file_as_it_was(write, here):

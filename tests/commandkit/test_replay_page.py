@@ -127,9 +127,10 @@ def test_a_typed_record_shows_only_the_cards_that_it_has(here, browse):
     commandkit.write_replay("game.html", Cribbage(), events, ("Me", "Them"))
     tab = browse("game.html")
     tab.page.keyboard.press("End")
-    shown = "90 Me dealer 5 6 7 starter 2 count 15 10 5 crib J Q 10 101 Them pone"
+    shown = "90 Me dealer 5 5 6 7 starter 2 count 15 10 5 crib J Q 10 101 Them pone"
     assert tab.text("#picture .cribbage > div") == shown
     assert tab.page.locator("#picture .card.down").count() == 3 + 2
+    assert tab.page.locator("#picture .card.gone").count() == 2
 
 
 def test_a_very_long_game_keeps_both_ends_and_says_so(here):

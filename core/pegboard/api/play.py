@@ -1,7 +1,9 @@
 """`pegboard play`: a person at the terminal, in one seat of one game."""
 
 import secrets
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -68,7 +70,7 @@ class Person(Seat):
                 answer, after = questions.answer(move, view), len(self.events)
                 made = Decision(self._seat, questions.method, view, answer, after)
                 if remark := self._coach.remark(made):
-                    say(f"Coach: {remark}")
+                    _say_all([f"Coach: {remark}"])
         return [move], {}
 
     def tell(self, questions: Questions, won: Sequence[bool | None]) -> Faults:
@@ -92,7 +94,7 @@ class Person(Seat):
             except IllegalMove as mistake:
                 if text.strip().casefold() in QUIT_WORDS:
                     raise _Left from None
-                say(str(mistake))
+                _say_all([mistake])
 
 
 def play(
@@ -150,19 +152,19 @@ def _play(stage: Stage, opponent: Entrant, seed: int, coached: bool, save: Path 
     others = some_of([*names[:place], *names[place + 1 :]])
     say(f'You are in seat {place + 1}, against {others}. Type "quit" to stop.')
     try:
-        with redirect_stdout(Printing()):
-            check_willing(seating.play())
-        _close(game, person, names, seating)
-    except (_Left, KeyboardInterrupt):
-        say("\nYou have left the game.")
+        try:
+            with redirect_stdout(Printing()):
+                check_willing(seating.play())
+            _close(game, person, names, seating)
+        except (_Left, KeyboardInterrupt):
+            say("\nYou have left the game.")
+        _review(game, coach, Story(names, place + 1, person.events, minutes.decisions()))
     finally:  # even if the opponent has crashed
+        say(f"\nThe seed was {seed}. With --seed {seed} you get the same luck and the same seat.")
         story = Story(names, place + 1, person.events, minutes.decisions())
         if save and story.decisions:
             save_text(save, transcript(game, story))
             note(f"The game is saved in {save}")
-        say(f"The seed was {seed}. With --seed {seed} you get the same luck and the same seat.")
-    if any(one.seat == story.seat for one in story.decisions):
-        _review(game, coach, story)
     return bool(seating.faults)
 
 
@@ -184,6 +186,8 @@ def _coach_for(game: Game) -> Coach:
 
 
 def _review(game: Game, coach: Coach | None, story: Story) -> None:
+    if not any(one.seat == story.seat for one in story.decisions):
+        return
     try:
         with blaming_game(type(game), "its `coach`"):
             judge = coach or game.coach()
@@ -206,5 +210,9 @@ def _typed(prompt: str) -> str:
 
 
 def _say_all(lines: Iterable[object]) -> None:
-    for line in lines:
-        say(str(line))
+    """At a terminal, a long line is broken between words."""
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+    for text in lines:
+        for line in str(text).split("\n"):
+            indent = " " * (len(line) - len(line.lstrip()) + 2)
+            say(textwrap.fill(line, width, subsequent_indent=indent) if line[width:] else line)

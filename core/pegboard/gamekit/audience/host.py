@@ -48,7 +48,9 @@ def _choices(view: Any) -> str:
 
 
 def _spelt(value: Any) -> str:
-    return " ".join(map(_spelt, value)) if isinstance(value, list) else str(value)
+    if not isinstance(value, list):
+        return str(value)
+    return (" / " if any(isinstance(one, list) for one in value) else " ").join(map(_spelt, value))
 
 
 def _loosely(text: str) -> str:

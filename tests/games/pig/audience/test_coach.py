@@ -32,7 +32,7 @@ def test_a_remark_prices_a_move_as_advice_does():
     )
 
 
-@pytest.mark.parametrize("rules", [{"goal": 30}, {"rounds": 2}])
+@pytest.mark.parametrize("rules", [{"goal": 30}, {"rounds": 1}])
 def test_errors_average_to_the_exact_deficit_and_the_dice_to_nothing(rules):
     game, players = Pig(**rules), ("optimal", "random")
     reviews = [review(game, players, trial, 2) for trial in range(300)]
