@@ -9,7 +9,8 @@ SPEED = ("pig", "pig_solver", "plain_game", "cribbage", "contest", "scale", "rep
 STATISTICS = ("coverage", "mirroring", "seats", "tune")
 STRENGTH = ("cribbage_ladder", "cribbage_habits", "champion_ablations", "champion_calibration")
 PEGGING = ("pegging", "pegging_mueller")
-ALL = (*SPEED, *STATISTICS, *STRENGTH, *PEGGING)
+REVIEWS = ("review", "review_bias")
+ALL = (*SPEED, *STATISTICS, *STRENGTH, *PEGGING, *REVIEWS)
 
 
 @click.command()
