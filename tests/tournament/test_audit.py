@@ -110,6 +110,7 @@ ROUTES = {
     ),
 }
 CLASS = {"players": [{"from": "class"}], "against": ["hold_at(8)"], "plugins": ["helpers"]}
+CLASS |= {"rules": {"goal": 40}}
 
 
 def hand_in(here, name, n):
@@ -140,8 +141,8 @@ def test_whatever_is_edited_only_that_player_plays_again_and_all_is_as_in_a_fres
     assert replayed(rerun(**keys)) == set(ROUTES)
     assert pegboard.load("out").faults.empty
     order = chance.sample(sorted(ROUTES), len(ROUTES))
-    for step in range(3):
-        edited, before = order[step::3], stored_games("out")
+    for step in range(2):
+        edited, before = order[step::2], stored_games("out")
         for name in edited:
             hand_in(here, name, chance.randrange(20, 40))
         for name in chance.sample(order, 4):

@@ -80,7 +80,7 @@ def serve(parent: int, pulse_file: str) -> None:
     sys.path += [entry for entry in path if entry not in sys.path]
     stage, error, _ = _attempt(Stage, setup, not for_an_entrant)
     if stage and stage.isolates and setup.has_entrants and sys.platform == "linux":
-        _warm_up()
+        _warm_up(stage)
         become = functools.partial(_become, stage)
         stage.pool.nursery = Nursery(become, hidden=[line.requests, line.replies])
     gc.freeze()  # so that collections pass over all that is loaded
@@ -93,7 +93,7 @@ def serve(parent: int, pulse_file: str) -> None:
             line.send(_attempt(stage.run, *line.load(line.requests)))
 
 
-def _warm_up() -> None:
+def _warm_up(stage: Stage) -> None:
     """Load what every entrant's process would, so that they all share it."""
     import numpy as np
 
@@ -103,6 +103,7 @@ def _warm_up() -> None:
 
     chance.trial_keys(0, "", np.zeros(1, np.int64))
     platform()
+    _attempt(stage.run, lambda loaded: loaded.game_home)  # any error comes again in a task
 
 
 def _become(stage: Stage, *how: Any) -> None:

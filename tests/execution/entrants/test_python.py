@@ -79,12 +79,12 @@ def test_the_honest_rows_are_those_of_a_run_without_the_vandals(write, seed):
         write(f"class/{name}/bot.py", source)
     write("class/ed/ed.json", "17")
     players = [*CLASS, "random"]
-    run(players, "clean", workers=1, games=20)
+    run(players, "clean", workers=1, games=20, rules={"goal": 30})
     chance = random.Random(seed)
     for number, deed in enumerate(VANDALISM[seed::2]):
         when = chance.choice(["top", "move"])
         write(f"class/{chance.choice('acz')}{number}.py", bot(**{when: deed}))
-    results = run(players, workers=seed + 1, games=20, timeout=2)
+    results = run(players, workers=seed + 1, games=20, timeout=2, rules={"goal": 30})
     assert_same_rows(among(stored_games("out"), *HONEST, "random"), stored_games("clean"))
     assert len(results.entrants) == len(HONEST) + len(VANDALISM) // 2 + 1
     assert pegboard.load("clean").faults.empty
