@@ -110,7 +110,10 @@ def _examine(stage: Stage, entrant: Entrant, played: Fingerprint) -> list[Part]:
         own = [one for one in played.ingredients if not one.startswith((SAMPLE, VERSIONS))]
         now = check_ingredients(stage, entrant, own)
         if set(played.clashes(now)).intersection(own):
-            raise PegboardError("it has changed since the run. Run the tournament again.")
+            raise PegboardError(
+                "it has changed since the run, or the folder is too old to tell. "
+                "Run the tournament again."
+            )
         return stage.at_home(entrant, _feedback)
     finally:
         stage.forget([entrant.number])
