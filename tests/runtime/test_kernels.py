@@ -70,7 +70,7 @@ def test_a_cached_kernel_loads_what_it_needs_of_numba_and_no_more(write):
     write(
         "needs.py",
         """
-        import numpy as np, pegboard
+        import sys, numpy as np, pegboard
 
         @pegboard.kernel
         def plain(n):
@@ -81,7 +81,7 @@ def test_a_cached_kernel_loads_what_it_needs_of_numba_and_no_more(write):
             return hash(text) == hash(text[:])
         """,
     )
-    code = "import sys, needs; print(needs.plain(4), 'scipy.linalg' in sys.modules, needs.hashing('ab'))"
+    code = "from needs import *; print(plain(4), 'scipy.linalg' in sys.modules, hashing('ab'))"
     assert [python(code).stdout.strip() for _ in range(2)] == ["6 True True", "6 False True"]
 
 

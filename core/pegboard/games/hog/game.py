@@ -53,7 +53,7 @@ class Hog(Game):
 
     name: ClassVar[str] = "hog"
     methods: ClassVar[tuple[str, ...]] = ("dice",)
-    terms: ClassVar[Mapping[str, str]] = {"turns": "A turn is one throw. All the players' count."}
+    terms: ClassVar[Mapping[str, str]] = {"turns": "A turn is one throw. Every seat's is counted."}
     template: ClassVar[str] = TEMPLATE
     javascript: ClassVar[str] = JAVASCRIPT
 

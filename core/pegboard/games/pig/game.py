@@ -55,7 +55,7 @@ class Pig(Game):
     name: ClassVar[str] = "pig"
     methods: ClassVar[tuple[str, ...]] = ("roll",)
     terms: ClassVar[Mapping[str, str]] = {
-        "turns": "One player's rolls, up to a hold or a bust, are a turn. All the players' count."
+        "turns": "A turn is one player's rolls up to a hold or a bust. Every seat's is counted."
     }
     template: ClassVar[str] = TEMPLATE
     javascript: ClassVar[str] = JAVASCRIPT
