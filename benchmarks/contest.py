@@ -1,5 +1,6 @@
 """What a process for each entrant costs, and two whole classes."""
 
+import functools
 import random
 import statistics
 import subprocess
@@ -7,10 +8,11 @@ import time
 from pathlib import Path
 
 import pegboard
-from benchmarks import cribbage, pig
-from benchmarks.measuring import GIGABYTE, command, peak_memory, report, run_rate, scratch_config
+from benchmarks import cribbage, measuring, pig
+from benchmarks.measuring import GIGABYTE, ROUNDS, command, peak_memory, report, scratch_config
 
-ROUNDS = 3
+run_rate = functools.partial(measuring.run_rate, clock=time.perf_counter)
+"""By the wall, since processes wait for each other."""
 # The game, the player, its plugin, the games, and the least share of the speed to keep.
 ISOLATED = (
     ("pig", "tabulated", pig.PLUGIN, pig.TABULATED_GAMES, 0.9),

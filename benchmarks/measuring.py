@@ -13,7 +13,7 @@ import psutil
 
 ROUNDS = 3
 """A speed is the median of so many, since a shared machine's own wanders."""
-PEER_SECONDS = 5.0
+PEER_SECONDS = 3.0
 SAMPLE_SECONDS = 0.02
 GIGABYTE = 1e9
 
@@ -27,6 +27,11 @@ def pinned(cores: int = 1) -> Iterator[None]:
         yield
     finally:
         os.sched_setaffinity(0, allowed)
+
+
+def processor_seconds() -> float:
+    """Those of this process and its finished children. Other work on the machine adds none."""
+    return sum(os.times()[:4])
 
 
 def command(*arguments: object) -> list[str]:
@@ -52,6 +57,7 @@ def run_rate(
     plugin: str = "",
     workers: int = 1,
     keys: str = "",
+    clock: Callable[[], float] = processor_seconds,
 ) -> float:
     """Games a second of a whole run of one line-up, a core a worker: start-up and Parquet count."""
     entries = ", ".join(one if one.startswith("{") else repr(one) for one in players)
@@ -60,9 +66,9 @@ def run_rate(
         for count in (2, games):  # the first run fills the kernel cache
             out = config.with_name(f"out-{count}")
             line = command("run", config, "--out", out, "--games", count, "--workers", workers)
-            started = time.perf_counter()
+            started = clock()
             subprocess.run(line, check=True, capture_output=True)
-        return games / (time.perf_counter() - started)
+        return games / (clock() - started)
 
 
 def peak_memory(line: Sequence[str]) -> int:
@@ -81,8 +87,8 @@ def peak_memory(line: Sequence[str]) -> int:
 def peer_rate(play_one_game: Callable[[], object]) -> float:
     """Games a second of a peer on one core, with its start-up left out."""
     with pinned():
-        games, started = 0, time.perf_counter()
-        while (elapsed := time.perf_counter() - started) < PEER_SECONDS:
+        games, started = 0, processor_seconds()
+        while (elapsed := processor_seconds() - started) < PEER_SECONDS:
             for _ in range(100):
                 play_one_game()
             games += 100

@@ -15,7 +15,6 @@ TARGETS = {"tabulated": 100, "a class": 0.8}
 TARGETS |= dict.fromkeys(["series of 10,000", "four seats", "two dice", "hog"], 30)
 GOAL, HOLD_AT, SIDES = 100, 20, 6
 ROLL, HOLD = 0, 1
-CHANCE = int(pyspiel.PlayerId.CHANCE)
 PLUGIN = f"""
 import pegboard
 
@@ -30,31 +29,8 @@ class Asked:
 """
 
 
-def open_spiel_game() -> Callable[[], object]:
-    """A lean loop that lets OpenSpiel run the game: it asks whose move it is, and if it is over."""
-    game, uniform = pyspiel.load_game("pig"), random.Random(0).random
-
-    def play() -> object:
-        state, scores, total = game.new_initial_state(), [0, 0], 0
-        while not state.is_terminal():
-            player = state.current_player()
-            if player == CHANCE:
-                face = int(uniform() * SIDES)
-                total = total + face + 1 if face else 0
-                state.apply_action(face)
-            elif total < HOLD_AT and scores[player] + total < GOAL:
-                state.apply_action(ROLL)
-            else:
-                scores[player] += total
-                total = 0
-                state.apply_action(HOLD)
-        return state.returns()
-
-    return play
-
-
 def open_spiel_moves_only() -> Callable[[], object]:
-    """The leanest loop of all: it knows the rules itself, and only tells OpenSpiel the moves."""
+    """The leanest loop: it knows the rules itself, and only tells OpenSpiel the moves."""
     game, uniform = pyspiel.load_game("pig"), random.Random(0).random
 
     def play() -> object:
@@ -84,15 +60,13 @@ def measure_once() -> dict[str, float]:
     """Games a second, by what was played."""
     pair, table = ["tabulated", "tabulated()"], "against = ['hold_at(20)']\n[rules]\nseats = 4"
 
-    def pig(players: list[str], games: int, keys: str = "", workers: int = 1) -> float:
-        return run_rate("pig", players, games, plugin=PLUGIN, keys=keys, workers=workers)
+    def pig(players: list[str], games: int, keys: str = "") -> float:
+        return run_rate("pig", players, games, plugin=PLUGIN, keys=keys)
 
     return {
         "peer": peer_rate(open_spiel_moves_only()),
         "a class": pig(["Asked", "Asked()"], ASKED_GAMES),
         "tabulated": pig(pair, TABULATED_GAMES),
-        "two workers": pig(pair, TABULATED_GAMES, workers=2),
-        "running the game": peer_rate(open_spiel_game()),
         "series of 10,000": pig(pair, RELATIVES_GAMES, "series = 10_000"),
         "four seats": pig(pair[:1], RELATIVES_GAMES, table),
         "two dice": pig(pair, RELATIVES_GAMES, "[rules]\nvariant = 'two-dice'"),
@@ -108,14 +82,9 @@ def main() -> None:
     rates = {what: statistics.median(one[what] for one in rounds) for what in rounds[0]}
     peer = rates["peer"]
     report("OpenSpiel pig, only told the moves", f"{peer:,.0f} games/s")
-    report("OpenSpiel pig, running the game", f"{rates['running the game']:,.0f} games/s")
     for what, target in TARGETS.items():
         report_ratio(f"Pig, {what}", rates[what], peer, at_least=target)
-    gain, cost = (
-        rates["two workers"] / rates["tabulated"],
-        rates["goal 1,000"] / rates["goal 10,000"],
-    )
-    report("Pig, two workers", f"{gain:.2f} times one worker", "1.7", gain >= 1.7)
+    cost = rates["goal 1,000"] / rates["goal 10,000"]
     report("Pig, goal 10,000", f"{cost:.1f} times the cost of goal 1,000", "11", cost <= 11)
 
 

@@ -9,7 +9,7 @@ import pyspiel
 
 from benchmarks.measuring import ROUNDS, peer_rate, report, report_ratio, run_rate
 
-GAMES = 100_000
+GAMES = 60_000
 GOOFSPIEL = Path(__file__).parents[1] / "docs" / "goofspiel" / "goofspiel.py"
 
 

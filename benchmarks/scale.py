@@ -5,7 +5,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from benchmarks.measuring import GIGABYTE, command, peak_memory, report, scratch_config
+from benchmarks.measuring import GIGABYTE, command, peak_memory, report, run_rate, scratch_config
 
 PAIR = 'game = "pig"\nplayers = ["hold_at(20)", "hold_at(25)"]\n'
 CROWD = """
@@ -54,13 +54,23 @@ def crowd(config: Path) -> None:
     report("200 players, 19.9 million games", f"{took:.0f} s, {files} files")
 
 
+def two_workers() -> None:
+    """What a second core adds."""
+    one, two = (
+        run_rate("pig", ["hold_at", "hold_at()"], 10**8, workers=count, clock=time.perf_counter)
+        for count in (1, 2)
+    )
+    report("Pig, two workers", f"{two / one:.2f} times one worker", "1.7", two / one >= 1.7)
+
+
 def main() -> None:
-    """Measure all three on every core."""
+    """Measure them on every core."""
     with scratch_config(PAIR) as config:
         start_up(config.parent)
         memory(config)
     with scratch_config(CROWD) as config:
         crowd(config)
+    two_workers()
 
 
 if __name__ == "__main__":

@@ -84,7 +84,7 @@ def test_too_large_a_sweep_is_refused_before_anyone_is_prepared(
 
 
 def test_only_the_valid_points_of_a_sweep_count_towards_the_limits(here, monkeypatch):
-    monkeypatch.setattr(field, "MOST_PAIRINGS", 3)
+    monkeypatch.setattr(field, "MOST_LINEUPS", 3)
     assert len(run([{"strategy": window, "sweep": {"low": "18..40"}}]).standings) == 3
 
 
