@@ -1,7 +1,7 @@
 """The judge: `champion`'s price for every option of a decision, from what the seat could see."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -22,10 +22,10 @@ JUDGE, OPPONENT, TEACHER = "champion(effort=2)", "champion", "principles"
 DISCARD, PLAY = KINDS = ("discard", "play")
 
 DOUBT_OF_A_DISCARD = 0.001
-DOUBT_IN_THE_PLAY = np.array([0, 0, 0.0005, 0.002, 0.004])
+DOUBT_IN_THE_PLAY = np.array([0, 0, 0, 0.001, 0.002])
 """What the judge overstates a clear mistake by, for each number of cards that the opponent holds.
 
-`python -m benchmarks review_bias` measures it, by playing both moves out.
+`python -m benchmarks review_bias` checks it, by playing both moves out.
 """
 GRADES = {"best": 0.0, "good": 1e-9, "doubtful": 0.005, "mistake": 0.015, "blunder": 0.04}
 """Each with the least loss that earns it."""
@@ -102,7 +102,21 @@ def judge(kind: str, rows: Rows, moves: Ints | Sequence[Sequence[int]]) -> Judge
     codes = np.sort(np.reshape(moves, (len(rows), 1, options.shape[2])))
     made = (options == codes).all(axis=2).argmax(axis=1)
     chances = _ask(JUDGE, "chances", rows) if len(rows) else np.empty(options.shape[:2])
-    return Judged(kind, rows, made, chances)
+    judged = Judged(kind, rows, made, chances)
+    return _excusing_champions_cards(judged) if kind == PLAY else judged
+
+
+def _excusing_champions_cards(judged: Judged) -> Judged:
+    """A card that champion itself plays is as good as any, whatever the judge's search prefers."""
+    charged = np.flatnonzero(judged.stated_loss > 0)
+    if len(charged) == 0:
+        return judged
+    rows, chances = judged.rows[charged], judged.chances.copy()
+    rows.flags.writeable = False
+    made = judged.cards[charged, judged.made[charged], 0]
+    excused = charged[_ask(OPPONENT, "play_batch", rows) // len(SUITS) == made // len(SUITS)]
+    chances[excused, judged.made[excused]] = chances[excused].max(axis=1)
+    return replace(judged, chances=chances)
 
 
 def chances_before_deal(boards: Iterable[tuple[int, int, bool]], goal: int) -> Floats:
