@@ -8,7 +8,7 @@ from pegboard.games.cribbage import DECK, KEPT, NO_CARD, SPLITS, Advice, Batch
 from pegboard_strategies.cribbage.principles import end_game
 from pegboard_strategies.cribbage.principles.aims import worth_in_play
 from pegboard_strategies.cribbage.principles.board_position import aim_for_play
-from pegboard_strategies.cribbage.principles.discard import APPRAISAL, Appraisals, appraise_row
+from pegboard_strategies.cribbage.principles.discard import appraise_one
 from pegboard_strategies.cribbage.principles.look_ahead import rest_of_play
 from pegboard_strategies.cribbage.principles.piles import points_of
 from pegboard_strategies.cribbage.principles.play import (
@@ -62,14 +62,10 @@ def explain_discard(batch: Batch, settings: Settings, learned: Learned) -> Advic
     row = batch.rows[0]
     pairs = [tuple(sorted(DECK[code] for code in pair)) for pair in row["hand"][SPLITS[:, KEPT:]]]
 
-    def appraised(on: Switches) -> tuple[Appraisals, int, int]:
-        appraisals = np.zeros(len(SPLITS), APPRAISAL)
-        return appraisals, *appraise_row(row, on, learned, appraisals)
-
     def choice(on: Switches) -> str:
-        return " ".join(map(str, pairs[appraised(on)[0]["worth"].argmax()]))
+        return " ".join(map(str, pairs[appraise_one(batch.rows, on, learned)[0]["worth"].argmax()]))
 
-    appraisals, aim, end = appraised(settings.on)
+    appraisals, aim, end = appraise_one(batch.rows, settings.on, learned)
     order = np.argsort(-appraisals["worth"])
     shown = ["hand", "crib", "pegging", "total"]
     notes = {"Aim": AIM_NAMES[aim]}

@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 import pegboard
 from pegboard.chance import derive, uniform
-from pegboard.games.cribbage import DEALT, KEPT, SPLITS
+from pegboard.games.cribbage import DEALT, KEPT, NO_CARD, SPLITS
 from pegboard_strategies.cribbage.common.rank_sets import hand_of, set_index
 from pegboard_strategies.cribbage.common.splits import arrange
-from pegboard_strategies.cribbage.common.terms import DEALER, PONE, Codes, Record
+from pegboard_strategies.cribbage.common.terms import DEALER, PONE, Codes
 from pegboard_strategies.cribbage.principles.aims import pegging_term
 from pegboard_strategies.cribbage.principles.board_position import aim_for_discard
 from pegboard_strategies.cribbage.principles.end_game import NO_END, Race, chance_in_race, find_race
@@ -29,41 +29,65 @@ POINT_IN_A_RACE = 0.001
 JITTER = 1e-9
 
 
-@pegboard.kernel
 def discard_all(
     rows: NDArray[Any], memories: Memory, on: Switches, learned: Learned
 ) -> NDArray[np.int64]:
     """The two cards to throw in each row."""
-    thrown, appraisals = np.empty((len(rows), 2), np.int64), np.empty(len(SPLITS), APPRAISAL)
-    for at, row in enumerate(rows):
-        if on.game_theory:
-            learn(row, memories[at])
-        appraise_row(row, on, learned, appraisals)
-        best = best_split(appraisals)
-        thrown[at, 0], thrown[at, 1] = (
-            row.hand[SPLITS[best, KEPT]],
-            row.hand[SPLITS[best, KEPT + 1]],
-        )
-    return thrown
+    if on.game_theory and (rows["previous_history"][:, 0] != NO_CARD).any():
+        _learn_all(rows, memories)
+    best = appraise_all(rows, on, learned)[0]["worth"].argmax(axis=1)
+    return np.take_along_axis(rows["hand"], SPLITS[best, KEPT:], axis=1).astype(np.int64)
+
+
+def appraise_one(rows: NDArray[Any], on: Switches, learned: Learned) -> tuple[Appraisals, int, int]:
+    """`appraise_all` for a batch of one."""
+    appraisals, aims, ends = appraise_all(rows, on, learned)
+    return appraisals[0], int(aims[0]), int(ends[0])
+
+
+def appraise_all(
+    rows: NDArray[Any], on: Switches, learned: Learned
+) -> tuple[Appraisals, Codes, Codes]:
+    """For each row: its 15 discards appraised, the aim, and the end being raced for."""
+    appraisals = np.zeros((len(rows), len(SPLITS)), APPRAISAL)
+    aims, ends = np.empty((2, len(rows)), np.int64)
+    _appraise_rows(rows, on, learned, np.empty(DEALT, np.int16), appraisals, aims, ends)
+    return appraisals, aims, ends
 
 
 @pegboard.kernel
-def appraise_row(row: Record, on: Switches, learned: Learned, into: Appraisals) -> tuple[int, int]:
-    """Appraise the 15 discards of a row. Returns the aim, and the end being raced for."""
-    role = DEALER if row.is_dealer else PONE
-    need, opponent_need = row.goal - row.score, row.goal - row.opponent_score
-    aim = aim_for_discard(on, learned, role, need, opponent_need)
-    race = find_race(on, learned, role, need, opponent_need)
-    cards = np.empty(DEALT, np.int16)
-    for split in range(len(SPLITS)):
-        arrange(row.hand, split, cards)
-        appraise(cards, on, learned, aim, race, into[split])
-        thrown = 1 << cards[KEPT] | 1 << cards[KEPT + 1]
-        into[split].worth += JITTER * uniform(derive(row.key, thrown))  # ties fall at random
-    return aim, race.end
+def _learn_all(rows: NDArray[Any], memories: Memory) -> None:
+    for at in range(len(rows)):
+        learn(rows[at], memories[at])
 
 
-@pegboard.kernel(inline="always")
+@pegboard.kernel
+def _appraise_rows(
+    rows: NDArray[Any],
+    on: Switches,
+    learned: Learned,
+    cards: Codes,
+    into: Appraisals,
+    aims: Codes,
+    ends: Codes,
+) -> None:
+    for at in range(len(rows)):
+        row = rows[at]
+        role = DEALER if row.is_dealer else PONE
+        need, opponent_need = row.goal - row.score, row.goal - row.opponent_score
+        aims[at] = aim = aim_for_discard(on, learned, role, need, opponent_need)
+        race = find_race(on, learned, role, need, opponent_need)
+        ends[at] = race.end
+        for split in range(len(SPLITS)):
+            arrange(row.hand, split, cards)
+            appraise(cards, on, learned, aim, race, into[at, split])
+            thrown = 1 << cards[KEPT] | 1 << cards[KEPT + 1]
+            into[at, split].worth += JITTER * uniform(
+                derive(row.key, thrown)
+            )  # ties fall at random
+
+
+@pegboard.kernel(forceinline=True)
 def appraise(cards: Codes, on: Switches, learned: Learned, aim: int, race: Race, into: Any) -> None:
     """Appraise keeping the first four of `cards` and throwing the last two."""
     role = race.role

@@ -115,5 +115,6 @@ def opposing_count(position: Position, theirs: int) -> int:
 def _swap(first: Any, second: Any) -> None:
     first.hand, second.hand = second.hand, first.hand
     first.kept, second.kept = second.kept, first.kept
+    first.left, second.left = second.left, first.left
     first.place, second.place = second.place, first.place
     first.weight, second.weight = second.weight, first.weight

@@ -10,8 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 import pegboard
+from pegboard.chance import below, derive
 from pegboard.games.cribbage import KEPT
-from pegboard_strategies.cribbage.common.rank_sets import emptied, set_index, size_of, slot
+from pegboard_strategies.cribbage.common.rank_sets import SETS_OF, emptied, set_index, size_of, slot
+from pegboard_strategies.cribbage.common.terms import wide
 from pegboard_strategies.cribbage.principles.piles import (
     EMPTY_PILE,
     NO_MOVE,
@@ -24,6 +26,7 @@ from pegboard_strategies.cribbage.principles.position import Belief, Position
 from pegboard_strategies.cribbage.principles.restriction import may_count_on
 from pegboard_strategies.cribbage.principles.tables import OPPONENT, OWN, Lookups
 
+KEY_PART_BITS = 8
 PEGGING_OUT = 12
 """The points that reaching the goal in the play is reckoned as, beside the holes that it takes."""
 
@@ -93,29 +96,46 @@ def play_out_all(
     """`play_out` against each hand of a belief: a row of our points and the opponent's."""
     moves, known = lookups.moves, remembered(lookups, position, index, model)
     pegs = np.empty((len(belief), 2), np.int64)
-    for at, holding in enumerate(belief):
-        own, opponent = position.need, position.opponent_need
-        if len(known) and known[holding.place, OWN]:
-            own, opponent = known[holding.place, OWN] - 1, known[holding.place, OPPONENT] - 1
+    is_opening = size_of(position.held) == KEPT
+    for at in range(len(belief)):
+        holding, own, opponent = belief[at], -1, -1
+        place = holding.place if is_opening else holding.left
+        if len(known):
+            own, opponent = known[place, OWN] - 1, known[place, OPPONENT] - 1
         # The goal cuts a play short, so only plays that stay clear of it can be shared.
-        if own >= position.need or opponent >= position.opponent_need:
-            own, opponent = play_out(moves, position, index, holding.hand, model)
+        if own < 0 or own >= position.need or opponent >= position.opponent_need:
+            own, opponent = play_out(moves, position, index, wide(holding.hand), model)
             if len(known) and own < position.need and opponent < position.opponent_need:
-                known[holding.place, OWN], known[holding.place, OPPONENT] = own + 1, opponent + 1
+                known[place, OWN], known[place, OPPONENT] = own + 1, opponent + 1
         pegs[at, OWN], pegs[at, OPPONENT] = own, opponent
     return pegs
 
 
 @pegboard.kernel
 def remembered(lookups: Lookups, position: Position, index: int, model: Model) -> NDArray[np.uint8]:
-    """For our first card, the play-outs so far against each completion, plus one; else nothing.
+    """A card's play-outs so far against each hand, plus one, or 0; or else an empty table.
 
-    First cards cost the most, and how they play out depends on ranks alone.
+    How a card plays out depends on ranks alone, so the same few come up again and again.
     """
-    rank, others = slot(position.held, index), set_index(emptied(position.held, index))
-    if size_of(position.held) < KEPT or model.shuns_pairing:
+    rank, ours = slot(position.held, index), emptied(position.held, index)
+    is_opening, played = size_of(position.held) == KEPT, size_of(position.opponent_played)
+    if model.shuns_pairing or not (is_opening or played):
         return lookups.openings[0, 0, 0, :0]
-    known: NDArray[np.uint8] = lookups.openings[int(model.restriction), rank - 1, others]
+    if is_opening:
+        known: NDArray[np.uint8] = lookups.openings[
+            int(model.restriction), rank - 1, set_index(ours)
+        ]
+        return known
+    move = lookups.moves[position.pile, rank]
+    key = pile_after(move)
+    for part in (points_of(move), size_of(ours), set_index(ours), played, wide(model.restriction)):
+        key = key << KEY_PART_BITS | part
+    sequel = lookups.sequels[below(derive(key, 0), len(lookups.sequels))]
+    known = sequel.pegs[:]
+    if sequel.key != key:
+        sequel.key = key
+        for left in range(SETS_OF[KEPT - played]):
+            known[left, OWN] = 0
     return known
 
 
@@ -126,7 +146,8 @@ def rest_of_play(
     """The mean of `play_out`."""
     pegs = play_out_all(lookups, position, index, belief, model)
     own = opponent = total = 0.0
-    for at, holding in enumerate(belief):
+    for at in range(len(belief)):
+        holding = belief[at]
         own += holding.weight * _worth(pegs[at, OWN], position.need)
         opponent += holding.weight * _worth(pegs[at, OPPONENT], position.opponent_need)
         total += holding.weight
@@ -141,8 +162,8 @@ def this_turn(moves: Moves, position: Position, index: int, belief: Belief, mode
     after_go = _playing_alone(moves, pile, emptied(position.held, index))
     go = reply = total = 0.0
     for holding in belief:
-        move, _ = plain_choice(moves, pile, _first_choices(holding.hand, rank, model))
-        if move == NO_MOVE and may_count_on(moves, pile, holding.hand, model.restriction):
+        move, _ = plain_choice(moves, pile, _first_choices(wide(holding.hand), rank, model))
+        if move == NO_MOVE and may_count_on(moves, pile, wide(holding.hand), model.restriction):
             go += holding.weight
         reply += holding.weight * _worth(points_of(move), position.opponent_need)
         total += holding.weight

@@ -6,12 +6,10 @@ A principle is named only if its own figures favour the better move by a clear m
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from pegboard.games.cribbage import DECK, KEPT, SPLITS, Batch
 from pegboard_strategies.cribbage.principles.aims import Outlook
 from pegboard_strategies.cribbage.principles.board_position import aim_for_play
-from pegboard_strategies.cribbage.principles.discard import APPRAISAL, Appraisals, appraise_row
+from pegboard_strategies.cribbage.principles.discard import Appraisals, appraise_one
 from pegboard_strategies.cribbage.principles.end_game import WINNING
 from pegboard_strategies.cribbage.principles.look_ahead import rest_of_play, this_turn
 from pegboard_strategies.cribbage.principles.piles import points_of
@@ -66,8 +64,7 @@ def explain_bad_discard(
     bad, good = (_ranks(sorted(row["hand"][SPLITS[split, :KEPT]])) for split in splits)
 
     def appraised(on: Switches) -> tuple[Appraisals, int]:
-        appraisals = np.zeros(len(SPLITS), APPRAISAL)
-        _, end = appraise_row(row, on, learned, appraisals)
+        appraisals, _, end = appraise_one(batch.rows, on, learned)
         return appraisals[splits], end
 
     racing, end = appraised(ALL_ON)

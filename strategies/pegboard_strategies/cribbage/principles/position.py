@@ -13,11 +13,17 @@ from pegboard_strategies.cribbage.principles.expectation import certain_points
 from pegboard_strategies.cribbage.principles.piles import EMPTY_PILE, NO_MOVE, Moves, pile_after
 
 HOLDING = np.dtype(
-    [("hand", np.int32), ("kept", np.int16), ("place", np.uint16), ("weight", np.float64)]
+    [
+        ("hand", np.int32),
+        ("kept", np.int16),
+        ("left", np.uint16),
+        ("place", np.uint16),
+        ("weight", np.float64),
+    ]
 )
 Belief = NDArray[Any]
-"""What the opponent may hold: the `hand` left, the number of the set `kept`, its `place` among the
-completions, and a `weight`."""
+"""What the opponent may hold: the `hand` left, the numbers of the sets `kept` and `left`, its
+`place` among the completions, and a `weight`."""
 
 
 class Position(NamedTuple):

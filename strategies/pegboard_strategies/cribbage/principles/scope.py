@@ -4,7 +4,7 @@ import math
 
 import pegboard
 from pegboard_strategies.cribbage.common.rank_sets import size_of
-from pegboard_strategies.cribbage.principles.position import Belief, Position
+from pegboard_strategies.cribbage.principles.position import Position
 from pegboard_strategies.cribbage.principles.switches import Settings
 
 FOURTH_STREET = 30
@@ -13,11 +13,11 @@ PLAYED_FOR_FULL_SCOPE = 2
 
 
 @pegboard.kernel
-def scope(settings: Settings, position: Position, belief: Belief) -> Belief:
-    """The front of a belief. The share doubles after the opponent's first card."""
+def scope(settings: Settings, position: Position, possible: int) -> int:
+    """How many of the `possible` hands. The share doubles after the opponent's first card."""
     nearest = min(position.need, position.opponent_need)
     played = size_of(position.opponent_played)
     on_fourth_street = settings.full_scope_on_fourth_street and nearest <= FOURTH_STREET
     if played >= PLAYED_FOR_FULL_SCOPE or on_fourth_street:
-        return belief
-    return belief[: math.ceil(settings.scope_share * (played + 1) * len(belief))]
+        return possible
+    return math.ceil(settings.scope_share * (played + 1) * possible)

@@ -13,7 +13,12 @@ from pegboard_strategies.cribbage.principles.discard import discard_all
 from pegboard_strategies.cribbage.principles.game_theory import MEMORY_SIZE
 from pegboard_strategies.cribbage.principles.play import play_all
 from pegboard_strategies.cribbage.principles.switches import Settings, abbreviate, resolve
-from pegboard_strategies.cribbage.principles.tables import Learned, Lookups, shipped
+from pegboard_strategies.cribbage.principles.tables import (
+    Learned,
+    Lookups,
+    shipped,
+    shipped_learned,
+)
 
 SCOPE_SHARE = 0.135
 PAIR_THE_LEAD = 0.66
@@ -108,14 +113,14 @@ class Principles(BatchStrategy):
         return f"principles[{abbreviate(self._settings.on)}{''.join(changed)}]"
 
     def discard_batch(self, batch: Batch) -> NDArray[np.int64]:
-        return discard_all(batch.rows, batch.memory, self._settings.on, self._tables()[0])
+        return discard_all(batch.rows, batch.memory, self._settings.on, self._learned())
 
     def play_batch(self, batch: Batch) -> NDArray[np.int64]:
         return play_all(batch.rows, batch.memory, self._settings, *self._tables())
 
     def advise_discard(self, view: View) -> Advice:
         """The 15 discards with their hand, crib, pegging and total."""
-        return advice.explain_discard(self.batch_of(view), self._settings, self._tables()[0])
+        return advice.explain_discard(self.batch_of(view), self._settings, self._learned())
 
     def advise_play(self, view: View) -> Advice:
         """The legal cards with what each side expects to peg after them."""
@@ -129,8 +134,11 @@ class Principles(BatchStrategy):
         `batch` has one row, and each move is the codes of its cards.
         """
         if len(made) > 1:
-            return mistakes.explain_bad_discard(batch, made, better, self._tables()[0])
+            return mistakes.explain_bad_discard(batch, made, better, self._learned())
         return mistakes.explain_bad_play(batch, made[0], better[0], self._settings, *self._tables())
+
+    def _learned(self) -> Learned:
+        return shipped_learned()
 
     def _tables(self) -> tuple[Learned, Lookups]:
         return shipped()

@@ -34,6 +34,7 @@ COMPLETION = np.dtype(
         ("hand", np.uint16),
         ("kept", np.int16),
         ("place", np.uint16),
+        ("left", np.uint16),
         ("repeats", np.int16),
         ("symmetry", np.float32),
         ("liking", np.float32),
@@ -41,10 +42,13 @@ COMPLETION = np.dtype(
 )
 """The cards that may be left of a kept hand.
 
-`kept` numbers the whole rank set; `place` is this record's own index; `repeats` counts, for each
-slot, the earlier slots of its rank; `symmetry` is one over the orders of equal ranks; `liking` is
-how often the set is kept, for each way of holding it.
+`kept` numbers the whole rank set, and `left` that of these cards; `place` is this record's own
+index; `repeats` counts, for each slot, the earlier slots of its rank; `symmetry` is one over the
+orders of equal ranks; `liking` is how often the set is kept, for each way of holding it.
 """
+SEQUEL = np.dtype([("key", np.int64), ("pegs", np.uint8, (int(SETS_OF[KEPT - 1]), 2))], align=True)
+"""The play-outs so far from one of our later cards, against each rank set that may be left."""
+SEQUEL_BITS = 16
 
 
 class Learned(NamedTuple):
@@ -83,6 +87,8 @@ class Lookups(NamedTuple):
     """For each role, the completions of each set of played cards, the likeliest first."""
     openings: NDArray[np.uint8]
     """Play-outs from a first card, filled in when first needed. See `look_ahead.remembered`."""
+    sequels: NDArray[Any]
+    """The same from later cards. There are too many to keep, so a new one evicts an old one."""
 
 
 COMPLETIONS_OF = SETS_OF[::-1].copy()
@@ -90,11 +96,17 @@ FIRST_COMPLETION = np.cumsum([0, *(COMPLETIONS_OF * SETS_OF)])
 
 
 @functools.cache
-def shipped() -> tuple[Learned, Lookups]:
-    """The tables in the package."""
+def shipped_learned() -> Learned:
+    """The tables in the package, which are all that a discard needs."""
     with pegboard.preparing(), np.load(FILE) as file:
-        learned = Learned(*(file[name] for name in Learned._fields))
-        return learned, lookups_for(learned.kept)
+        return Learned(*(file[name] for name in Learned._fields))
+
+
+@functools.cache
+def shipped() -> tuple[Learned, Lookups]:
+    """The same, with the look-ups for the play."""
+    with pegboard.preparing():
+        return shipped_learned(), lookups_for(shipped_learned().kept)
 
 
 def lookups_for(kept: Floats) -> Lookups:
@@ -113,7 +125,7 @@ def lookups_for(kept: Floats) -> Lookups:
     table = np.concatenate(blocks, axis=1)
     table["place"] = np.arange(table.shape[1])
     openings = np.zeros((2, RANKS, COMPLETIONS_OF[1], FIRST_COMPLETION[2], 2), np.uint8)
-    return Lookups(move_table(), table, openings)
+    return Lookups(move_table(), table, openings, np.zeros(1 << SEQUEL_BITS, SEQUEL))
 
 
 @pegboard.kernel
@@ -137,5 +149,6 @@ def set_indexes(hands: NDArray[np.int64]) -> NDArray[np.int64]:
 def _describe(hands: NDArray[np.int64]) -> NDArray[Any]:
     described = np.zeros(len(hands), COMPLETION)
     described["repeats"], orders = repeats_in(hands)
+    described["left"] = np.arange(len(hands))
     described["hand"], described["symmetry"] = hands, 1 / orders
     return described

@@ -1,6 +1,7 @@
 import math
 from itertools import permutations
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -78,7 +79,7 @@ def test_a_play_out_pegs_as_a_plain_one_does(cards, need, opponent_need):
     assert play_out(move_table(), position, 0, theirs, TRUE_MODEL) == expected
 
 
-def test_remembered_openings_change_no_figure():
+def test_remembered_play_outs_change_no_figure():
     learned = shipped()[0]
 
     def figures(lookups, **position):
@@ -90,7 +91,22 @@ def test_remembered_openings_change_no_figure():
     positions += [
         {"is_dealer": True, "sequence": lead, "score": score} for lead in "4Q" for score in (0, 118)
     ]
-    shared = lookups_for(learned.kept)
-    for position in positions:
-        assert figures(shared, **position) == figures(lookups_for(learned.kept), **position)
+    positions += [
+        {"sequence": sequence, "score": score, "is_dealer": len(sequence) == 5}
+        for sequence in ("4 9", "3 T", "4 4", "K 3", "9 4 2", "2 4 9", "5 K 5")
+        for score in (0, 118)
+    ]
+    fresh = lookups_for(learned.kept)
+
+    def blank(sequels):
+        return fresh._replace(
+            openings=np.zeros(fresh.openings.shape, np.uint8),
+            sequels=np.zeros(sequels, fresh.sequels.dtype),
+        )
+
+    shared, crowded = blank(1_000), blank(1)
+    for position in positions * 2:
+        alone = figures(blank(1_000), **position)
+        assert figures(shared, **position) == figures(crowded, **position) == alone
     assert shared.openings.any()
+    assert shared.sequels["pegs"].any()

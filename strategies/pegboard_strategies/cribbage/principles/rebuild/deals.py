@@ -54,6 +54,9 @@ def record_deals(learned: Learned, aim: int, seed: int, deals: int) -> Deals:
     optimizer_played = False
 
     class Trainee(Principles):
+        def _learned(self) -> Learned:
+            return learned
+
         def _tables(self) -> tuple[Learned, Lookups]:
             return tables
 

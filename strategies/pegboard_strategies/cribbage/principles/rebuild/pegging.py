@@ -69,7 +69,7 @@ def _as_pone(lookups: Lookups, hands: Ranks, aim: int, weights: Weights) -> Rank
     leads = np.empty(len(hands), np.int64)
     for number, hand in enumerate(hands):
         position = Position(PONE, hand, EMPTY_PILE, FAR, FAR, 0, 0, 0)
-        belief = possible_hands(lookups, position, _stock_without(hand), True)
+        belief = possible_hands(lookups, position, _stock_without(hand), True, KEEPS)
         index = _best_slot(lookups, position, belief, aim)
         leads[number] = slot(hand, index)
         _tally(lookups, position, index, belief, weights[number])
@@ -85,7 +85,7 @@ def _as_dealer(lookups: Lookups, hands: Ranks, leads: Ranks, aim: int, weights: 
                 continue
             pile = pile_after(lookups.moves[EMPTY_PILE, lead])
             position = Position(DEALER, hand, pile, FAR, FAR, lead, 0, 0)
-            belief = possible_hands(lookups, position, stock - one_of(lead), True)
+            belief = possible_hands(lookups, position, stock - one_of(lead), True, KEEPS)
             index = _best_slot(lookups, position, belief, aim)
             # The dealer chose without knowing it, but only some of those hands make this lead.
             for holding in belief:
