@@ -6,11 +6,13 @@ Users' text passes through `printable`, so it can neither style nor steer the te
 from __future__ import annotations
 
 import io
+import math
 import sys
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from contextvars import ContextVar
+from numbers import Real
 from typing import TYPE_CHECKING, Any, TextIO
 
 if TYPE_CHECKING:
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
 
 UNPRINTABLE_CATEGORIES = frozenset({"Cc", "Cs", "Zl", "Zp"})
 DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
-UNLIMITED_WIDTH = 10_000
+GUTTER = "  "
 LINES_SHOWN, WIDTH_SHOWN = 10, 200
 MOST_NAMED = 6
 
@@ -103,30 +105,39 @@ def notes_stream() -> TextIO:
     return _notes.get() or sys.stderr
 
 
-def print_table(frame: pd.DataFrame, formats: Mapping[str, str] | None = None) -> None:
-    """Print a table whole. `formats` maps columns to format specs, and those align right."""
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
+def print_table(
+    frame: pd.DataFrame | Mapping[str, Sequence[Any]], formats: Mapping[str, str] | None = None
+) -> None:
+    """Print a table whole, from a DataFrame or from columns by name.
 
-    formats = formats or {}
-    table = Table(box=None, pad_edge=False)
-    for name, dtype in frame.dtypes.items():
-        numeric = name in formats or dtype.kind in "iuf"
-        table.add_column(Text(printable(str(name))), justify="right" if numeric else "left")
-    specs = [formats.get(name) for name in frame.columns]
-    for row in frame.itertuples(index=False):
-        table.add_row(*(Text(_cell(value, spec)) for value, spec in zip(row, specs, strict=True)))
-    console = Console(width=UNLIMITED_WIDTH)
-    with console.capture() as captured:
-        console.print(table)
-    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+    `formats` maps columns to format specs. Those and the columns of numbers align right.
+    """
+    columns = [_column(name, values, (formats or {}).get(name)) for name, values in frame.items()]
+    print("\n".join(GUTTER.join(cells).rstrip() for cells in zip(*columns, strict=True)))
+
+
+def _column(name: Any, values: Any, spec: str | None) -> list[str]:
+    """A heading and its cells, all as wide as the widest."""
+    from rich.cells import cell_len
+
+    if hasattr(values, "isna"):
+        is_numeric = values.dtype.kind in "iuf"
+        values = [None if gone else one for one, gone in zip(values, values.isna(), strict=True)]
+    else:
+        is_numeric = all(map(_is_number, (one for one in values if one is not None)))
+    cells = [_cell(str(name), None), *(_cell(value, spec) for value in values)]
+    widths = [cell_len(cell) for cell in cells]
+    widest, aligns_right = max(widths), is_numeric or spec is not None
+    gaps = zip(cells, (" " * (widest - width) for width in widths), strict=True)
+    return [gap + cell if aligns_right else cell + gap for cell, gap in gaps]
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
 
 
 def _cell(value: Any, spec: str | None) -> str:
-    import pandas as pd
-
-    if pd.isna(value) is True:
+    if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
     if spec is None:
         spec = ".2f" if isinstance(value, float) else ""

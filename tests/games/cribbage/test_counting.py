@@ -6,8 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pegboard
-from pegboard.games.cribbage import DECK, expected_hand, hand_points, parse_cards
-from pegboard.games.cribbage.counting import expected_discards, score_plays
+from pegboard.games.cribbage import (
+    DECK,
+    expected_discards,
+    expected_hand,
+    hand_points,
+    parse_cards,
+    score_plays,
+)
 from tests.games.cribbage import referee
 
 

@@ -47,6 +47,16 @@ def advise(
     """
     import pandas as pd
 
+    table, attrs = ranking_of(view, strategy, plugins)
+    frame = pd.DataFrame(table)
+    frame.attrs.update(attrs.items())
+    return frame
+
+
+def ranking_of(
+    view: View, strategy: Any, plugins: Iterable[str | Path] = ()
+) -> tuple[dict[str, list[Any]], dict[str, Any]]:
+    """The columns and `attrs` of `advise`. A command is much quicker without pandas."""
     if not isinstance(view, View):
         raise PegboardError(
             f"{quoted(view)} is not a view. Make one with discard_view or play_view."
@@ -60,14 +70,15 @@ def advise(
     table = {method: [spell(sorted(option)) for option in options]}
     if method == "discard":
         table["keep"] = [spell(sorted(set(view.hand) - set(option))) for option in options]
-    frame = pd.DataFrame(table | {name: list(column) for name, column in advice.columns.items()})
-    frame.attrs = {
+    table |= {name: list(column) for name, column in advice.columns.items()}
+    if uneven := [name for name, column in table.items() if len(column) != len(options)]:
+        raise ValueError(f"the advice needs one {quoted(uneven[0])} for each option")
+    return table, {
         "choice": spell(sorted(choice)),
         "notes": dict(advice.notes),
         "formats": dict(advice.formats),
-        "legend": {name: text for name, text in advice.legend.items() if name in frame},
+        "legend": {name: text for name, text in advice.legend.items() if name in table},
     }
-    return frame
 
 
 def method_of(view: View) -> str:

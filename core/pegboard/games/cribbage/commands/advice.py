@@ -83,7 +83,7 @@ def _advise(
     `made` is a move to judge. Its cost depends on every rank, so no `x` is read beside it.
     """
     from pegboard.commandkit import print_table, say
-    from pegboard.games.cribbage.advice.ranking import USUAL_ADVISER, advise, places_chosen
+    from pegboard.games.cribbage.advice.ranking import USUAL_ADVISER, places_chosen, ranking_of
     from pegboard.games.cribbage.notation import fill_any_tens
     from pegboard.games.cribbage.reviews.opinion import move_made, second_opinion, verdict_on
 
@@ -97,17 +97,17 @@ def _advise(
         view = view_of(*filled)
         moves = [] if made is None else move_made(view, made, texts[0])
         with _asking(strategy, view):
-            ranking = advise(view, strategy)
-    print_table(ranking, ranking.attrs["formats"])
+            table, attrs = ranking_of(view, strategy)
+    print_table(table, attrs["formats"])
     say()
-    if legend := ranking.attrs["legend"]:
+    if legend := attrs["legend"]:
         for name, meaning in legend.items():
             say(f"{name:>{max(map(len, legend))}}  {meaning}")
         say()
-    for heading, remark in {"Choice": ranking.attrs["choice"], **ranking.attrs["notes"]}.items():
+    for heading, remark in {"Choice": attrs["choice"], **attrs["notes"]}.items():
         say(f"{heading}: {remark}")
     sys.stdout.flush()  # champion may first have to be compiled
-    if strategy == USUAL_ADVISER and (opinion := second_opinion(view, ranking.attrs["choice"])):
+    if strategy == USUAL_ADVISER and (opinion := second_opinion(view, attrs["choice"])):
         say(opinion)
     if moves:
         say(f"\n{verdict_on(view, moves)}")
