@@ -1,14 +1,16 @@
 """Whole cribbage runs against OpenSpiel's `cribbage`, played by its C++ random bots."""
 
+import statistics
 from collections.abc import Callable
 from itertools import count
+from string import Template
 
 import pyspiel
 
-from benchmarks.measuring import peer_rate, report, report_ratio, run_rate
+from benchmarks.measuring import ROUNDS, peer_rate, report, run_rate
+from pegboard.games.cribbage.game import Cribbage
 
-PLUGIN = """
-import pegboard
+TRIVIAL = """
 
 @pegboard.strategy("cribbage")
 class Trivial:
@@ -18,13 +20,15 @@ class Trivial:
     def play(self, view):
         return view.legal[0]
 """
+PLUGIN = Template(Cribbage.template).substitute(name="new") + TRIVIAL
 # The player, the games that it plays against itself, and the least ratio to the peer.
 TARGETS = (
-    ("random", 1_000_000, 4),
-    ("greedy", 500_000, 2),
-    ("Trivial", 40_000, 1 / 6),
-    ("principles", 60_000, 1 / 10),
-    ("champion", 20_000, 1 / 40),
+    ("random", 2_000_000, 10),
+    ("greedy", 1_000_000, 5),
+    ("Trivial", 120_000, 0.6),
+    ("new", 50_000, 0.2),
+    ("principles", 60_000, 0.3),
+    ("champion", 15_000, 0.05),
 )
 
 
@@ -35,15 +39,27 @@ def open_spiel_game() -> Callable[[], object]:
     return lambda: pyspiel.evaluate_bots(game.new_initial_state(), bots, next(seeds))
 
 
-def main() -> None:
-    """Play each player against itself, between two measurements of the peer, whose speed drifts."""
-    before = peer_rate(open_spiel_game())
-    for player, games, at_least in TARGETS:
+def measure_once() -> list[tuple[float, float]]:
+    """For each player, its games a second, and the peer's just before and after."""
+    rates, before = [], peer_rate(open_spiel_game())
+    for player, games, _ in TARGETS:
         rate = run_rate("cribbage", [player, f"{player}()"], games, plugin=PLUGIN)
         after = peer_rate(open_spiel_game())
-        peer, before = (before + after) / 2, after
-        report("OpenSpiel cribbage, C++ random bots", f"{peer:,.0f} games/s")
-        report_ratio(f"Cribbage, {player}", rate, peer, at_least)
+        rates.append((rate, (before + after) / 2))
+        before = after
+    return rates
+
+
+def main() -> None:
+    """Take each speed's and each ratio's median over a few rounds. `new` is `pegboard new`'s."""
+    rounds = [measure_once() for _ in range(ROUNDS)]
+    peer = statistics.median(peer for one in rounds for _, peer in one)
+    report("OpenSpiel cribbage, C++ random bots", f"{peer:,.0f} games/s")
+    for (player, _, at_least), *rates in zip(TARGETS, *rounds, strict=True):
+        rate = statistics.median(ours for ours, _ in rates)
+        ratio = statistics.median(ours / theirs for ours, theirs in rates)
+        figure = f"{rate:,.0f} games/s, {ratio:.3g} times the peer"
+        report(f"Cribbage, {player}", figure, f"{at_least:.3g}", ratio >= at_least)
 
 
 if __name__ == "__main__":
