@@ -152,7 +152,7 @@ def _pegs(reckon: Any, at: Outlook, slots: Sequence[int]) -> tuple[Pair, Pair]:
 
 
 def _figures(pair: Pair, bad: str) -> str:
-    return f"{pair.better:.1f} points, against {pair.made:.1f} for {bad}"
+    return f"{pair.better:z.1f} points, against {pair.made:z.1f} for {bad}"
 
 
 def _ranks(codes: Sequence[int]) -> str:
