@@ -136,7 +136,7 @@ def remembered(lookups: Lookups, position: Position, index: int, model: Model) -
         sequel.key = key
         for left in range(SETS_OF[KEPT - played]):
             known[left, OWN] = 0
-    return known
+    return known  # type: ignore[no-any-return]
 
 
 @pegboard.kernel
