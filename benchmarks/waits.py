@@ -18,7 +18,11 @@ TARGETS = (
     ("The first cribbage discard after an install", DISCARD, 12),
     ("cribbage discard", DISCARD, 2),
     ("pig advise", command("pig", "advise", 41, 49, 22), 2),
-    ("A match of 100 Pig games", command("match", "hold_at(20)", "hold_at(25)", *GAMES), 3.5),
+    (
+        "A match of 100 Pig games",
+        command("match", "hold_at(20)", "hold_at(25)", "--game", "pig", *GAMES),
+        3.5,
+    ),
     (
         "A match of 100 cribbage games",
         command("match", "greedy", "random", "--game", "cribbage", *GAMES),
