@@ -7,7 +7,13 @@ import click
 
 SPEED = ("pig", "pig_solver", "plain_game", "cribbage", "contest", "scale", "report", "record")
 STATISTICS = ("coverage", "mirroring", "seats", "tune")
-STRENGTH = ("cribbage_ladder", "cribbage_habits", "champion_ablations", "champion_calibration")
+STRENGTH = (
+    "cribbage_ladder",
+    "cribbage_habits",
+    "champion_ablations",
+    "champion_calibration",
+    "champion_former",
+)
 PEGGING = ("pegging", "pegging_mueller")
 REVIEWS = ("review", "review_bias")
 ALL = (*SPEED, *STATISTICS, *STRENGTH, *PEGGING, *REVIEWS)

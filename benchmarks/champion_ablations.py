@@ -7,7 +7,7 @@ from benchmarks.duels import mean_and_margin, wins_by_unit
 from benchmarks.measuring import report
 
 GAMES = 80_000
-TECHNIQUES = ("board", "search", "pegging", "keeps", "inference", "styles", "crib")
+TECHNIQUES = ("board", "search", "pegging", "keeps", "inference", "styles", "crib", "book")
 
 
 def main() -> None:

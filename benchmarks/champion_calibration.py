@@ -1,72 +1,73 @@
-"""Whether `champion` wins as often as it says that it will, when it plays itself."""
+"""Whether `champion` wins as often as it says that it will, when it plays itself.
 
-from typing import ClassVar
+The games are not mirrored: with one player in both seats, the second would all but repeat.
+"""
+
+import sys
 
 import numpy as np
 import pandas as pd
 
-import pegboard
 from benchmarks.duels import SEED
 from benchmarks.measuring import report
+from pegboard.games.cribbage import Batch
+from pegboard.games.cribbage.play.lockstep import answer_all, deal_all, observe, waiting
+from pegboard.games.cribbage.play.rules import STATE, Phase
 from pegboard_strategies.cribbage import Champion
 
-GAMES = 60_000
+GAMES = 40_000
+PRICED = 0.15
+"""The share of decisions whose chance is asked for. Those of one game tell much the same."""
 BINS = 10
-DECISIONS = ("discard", "play")
-TOLERANCE = 0.02
-NOTES = (len(DECISIONS), 2, BINS)
-"""For each kind of decision and tenth: how many chances were stated in it, and their sum."""
+TOLERANCE = 0.01
 
 
-class Witness(Champion):
-    """`champion`, noting the chance that its advice states for each move that it makes."""
+def stated_chances(games: int, seed: int) -> pd.DataFrame:
+    """The best chance that is stated at some decisions of each game, and whether it was won."""
+    generator, states, player = np.random.default_rng(seed), np.zeros(games, STATE), Champion()
+    states["goal"], states["luck"] = 121, generator.integers(2**63, size=games)
+    states["seat_keys"] = generator.integers(2**63, size=(games, 2))
+    memory, noted = np.zeros((2, games, player.memory_size)), []
 
-    memory_size = Champion.memory_size + int(np.prod(NOTES))
-    games: ClassVar[list[tuple[np.ndarray, bool]]] = []
+    def decide(phase: Phase, seat: int) -> bool:
+        lanes, decision = waiting(states, phase.value, seat), phase.name.lower()
+        batch = Batch(observe(states, lanes, seat), memory[seat, lanes])
+        cards = np.array(getattr(player, f"{decision}_batch")(batch), np.int64)
+        memory[seat, lanes] = batch.memory
+        if len(some := lanes[generator.random(len(lanes)) < PRICED]):
+            priced = Batch(observe(states, some, seat), memory[seat, some])
+            stated = player.chances(priced).max(axis=1).clip(0, 1)
+            columns = {"game": some, "seat": seat, "decision": decision, "stated": stated}
+            noted.append(
+                pd.DataFrame(columns | {"hole": np.maximum(priced.score, priced.opponent_score)})
+            )
+        answer_all(states, lanes, cards if cards.ndim > 1 else cards.reshape(-1, 1))
+        return len(lanes) > 0
 
-    def _discard_chances(self, batch, *, every):
-        return self._note(batch, "discard", super()._discard_chances(batch, every=True))
-
-    def _play_chances(self, batch, *, every):
-        return self._note(batch, "play", super()._play_chances(batch, every=True))
-
-    def _note(self, batch, decision, chances):
-        stated = chances.max(axis=1).clip(0, 1)
-        tenth = np.minimum(BINS * stated, BINS - 1).astype(int)
-        for figure, amount in enumerate((1, stated)):
-            place = np.ravel_multi_index((DECISIONS.index(decision), figure, tenth), NOTES)
-            batch.memory[np.arange(len(batch)), Champion.memory_size + place] += amount
-        return chances
-
-    def game_over(self, view):
-        notes = self.batch_of(view).memory[0, Champion.memory_size :]
-        self.games.append((notes.reshape(NOTES).copy(), view.won))
+    while deal_all(states):
+        for phase in (Phase.DISCARD, Phase.PLAY):
+            while decide(phase, 0) | decide(phase, 1):
+                pass
+    table = pd.concat(noted, ignore_index=True)
+    return table.assign(won=states["score"].argmax(axis=1)[table.game] == table.seat)
 
 
-def calibration(games: int, seed: int = SEED) -> pd.DataFrame:
+def calibration(stated: pd.DataFrame) -> pd.DataFrame:
     """For each kind of decision and tenth, the chance stated and the share won, with its margin."""
-    Witness.games.clear()
-    seats = [{"name": name, "strategy": Witness} for name in ("one", "other")]
-    # With one player in both seats a trial's second game all but repeats its first.
-    pegboard.match(*seats, game="cribbage", games=games, seed=seed, workers=0, progress=False)
-    notes, won = (np.array(column) for column in zip(*Witness.games, strict=True))
-    times, stated = notes[:, :, 0], notes[:, :, 1]
-    wins, total = times * won[:, None, None], times.sum(axis=0)
-    share = wins.sum(axis=0) / total
-    # A trial yields four of these records. Taking them as wholly dependent errs on the wide side.
-    margin = 1.96 * np.sqrt(4 * ((wins - share * times) ** 2).sum(axis=0)) / total
-    columns = {"stated": stated.sum(axis=0) / total, "won": share, "margin": margin}
-    index = pd.MultiIndex.from_product([DECISIONS, range(BINS)], names=["decision", "tenth"])
-    return pd.DataFrame({name: column.ravel() for name, column in columns.items()}, index)
+    tenth = (BINS * stated.stated).clip(upper=BINS - 1).astype(int).rename("tenth")
+    groups = stated.groupby(["decision", tenth])
+    misses = (stated.won - stated.stated).groupby([stated.decision, tenth, stated.game]).sum()
+    margin = 1.96 * np.sqrt((misses**2).groupby(["decision", "tenth"]).sum()) / groups.size()
+    return groups[["stated", "won"]].mean().assign(margin=margin)
 
 
-def main() -> None:
+def main(games: int = GAMES) -> None:
     """Print the table, and its widest gap."""
-    table = calibration(GAMES)
+    table = calibration(stated_chances(games, SEED))
     print(table.to_string(float_format="{:.1%}".format))
     gap = (table.won - table.stated).abs().max()
     report("Widest gap", f"{100 * gap:.2f} points", f"{100 * TOLERANCE:.0f}", gap <= TOLERANCE)
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))

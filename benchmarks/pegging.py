@@ -10,9 +10,9 @@ from benchmarks.measuring import report
 from pegboard.games import cribbage
 from pegboard_strategies.cribbage import Champion
 
-PLAYERS = ("equilibrium", "random", "greedy", "principles", "champion")
-GAMES, GOAL = 100, 10_000
-"""About 76,000 deals, nearly all of them far from the end of a game."""
+PLAYERS = ("equilibrium", "greedy", "principles", "champion")
+GAMES, GOAL = 40, 10_000
+"""About 30,000 deals, nearly all of them far from the end of a game."""
 SOLVED = 0.02
 
 
@@ -51,7 +51,7 @@ def main(names: list[str]) -> None:
         player = pegboard.player(name, game="cribbage").instance
         report("  the best response wins", outpegs(found.response, player))
         if name != "equilibrium":
-            wins = outpegs(cribbage.pegging_equilibrium(), player)
+            wins = outpegs(cribbage.load_pegging(), player)
             report("  the equilibrium wins", f"{wins}, where the solver says {found.mistakes:.3f}")
 
 

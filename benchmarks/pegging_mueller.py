@@ -4,13 +4,13 @@ from benchmarks.measuring import report
 from pegboard.games.cribbage.pegging.files import shipped
 from pegboard.games.cribbage.pegging.game import PeggingGame
 from pegboard.games.cribbage.pegging.openings import openings
-from pegboard.games.cribbage.pegging.policy import pegging_equilibrium, plan_of
+from pegboard.games.cribbage.pegging.policy import load_pegging, plan_of
 from pegboard.games.cribbage.pegging.solver import Solver
 from pegboard.games.cribbage.pegging.terms import ROLES, Plan
 
 ONLY_THE_DEALERS_POINTS = (0, 1)
 """Pone minimizes them and the dealer maximizes them."""
-STEPS = 40
+STEPS = 30
 
 
 def show(case: str, game: PeggingGame, plans: list[Plan]) -> None:
@@ -25,7 +25,7 @@ def show(case: str, game: PeggingGame, plans: list[Plan]) -> None:
 def main() -> None:
     """Read the shipped equilibrium, and solve his case."""
     game = PeggingGame(shipped(), shipped()["keeps"])
-    show("For the difference", game, [plan_of(pegging_equilibrium(), role) for role in ROLES])
+    show("For the difference", game, [plan_of(load_pegging(), role) for role in ROLES])
     solver = Solver(PeggingGame(shipped(), shipped()["keeps"], worth=ONLY_THE_DEALERS_POINTS))
     for _ in range(STEPS):
         solver.step()

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 import pegboard
 from pegboard.games import cribbage
 from pegboard.games.cribbage import Advice, Batch, BatchStrategy, View
+from pegboard_strategies.cribbage.champion.book import part_of
 from pegboard_strategies.cribbage.champion.player import Champion
 from pegboard_strategies.cribbage.common.terms import Codes, Floats
 
@@ -20,23 +21,21 @@ class Equilibrium(BatchStrategy):
     memory_size = Champion.memory_size
 
     def __init__(self) -> None:
-        self._champion = Champion()
+        self._champion = Champion(book=False)
 
     def discard_batch(self, batch: Batch) -> NDArray[np.int16]:
         return self._champion.discard_batch(batch)
 
     def play_batch(self, batch: Batch) -> Codes:
-        cards = cribbage.pegging_equilibrium().play_batch(batch)
+        cards = cribbage.load_pegging().play_batch(batch)
         astray = cards == cribbage.NO_CARD
         if astray.any():
-            cards[astray] = self._champion.play_batch(
-                Batch(batch.rows[astray], batch.memory[astray])
-            )
+            cards[astray] = self._champion.play_batch(part_of(batch, astray))
         return cards
 
     def play_odds(self, batch: Batch) -> Floats:
         """For each row, the chance of each card of `legal`."""
-        return cribbage.pegging_equilibrium().play_odds(batch)
+        return cribbage.load_pegging().play_odds(batch)
 
     def advise_discard(self, view: View) -> Advice:
         """What `champion` says of the 15 discards."""

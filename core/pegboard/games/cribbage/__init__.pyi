@@ -18,7 +18,7 @@ from .counting import score_play as score_play
 from .counting import score_plays as score_plays
 from .notation import parse_cards as parse_cards
 from .pegging.exploitability import pegging_exploitability as pegging_exploitability
-from .pegging.policy import pegging_equilibrium as pegging_equilibrium
+from .pegging.policy import load_pegging as load_pegging
 from .pegging.situations import pegging_situations as pegging_situations
 from .reviews.review import Review as Review
 from .reviews.review import review as review

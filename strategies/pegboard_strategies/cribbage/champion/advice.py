@@ -8,11 +8,15 @@ from numpy.typing import NDArray
 
 from pegboard.chance import derive
 from pegboard.games.cribbage import KEPT, NO_CARD, SPLITS, Advice, Batch, Card, View, expected_hand
+from pegboard_strategies.cribbage.champion.cribs import mean_crib
 from pegboard_strategies.cribbage.champion.hands import FIRST_KEEP, FIRST_PAIR
 from pegboard_strategies.cribbage.common.terms import CARDS, SUITS, Floats, Record
 
 COMPLETIONS = 4 * CARDS
+NEEDS, OPTIMISM = (9, 22, 41, 66), (0.29, 0.08, 0.06, 0.03)
+"""By the points that the leader needs: how far the search's log-odds ran high, in self-play."""
 FORMATS = {"win": ".1%", "hand": ".2f", "crib": "+.2f", "pegging": "+.2f"}
+BY_THE_BOOK = "this far from the goal, the card comes from solved pegging, which mixes close ones."
 LEGEND = {
     "win": "your chance of winning the game against an equal player, which decides",
     "hand": "the mean count of the four cards kept",
@@ -50,6 +54,14 @@ def completions(tables: Record, batch: Batch, index: int) -> Batch:
     return Batch(rows, np.repeat(batch.memory[index : index + 1], len(rows), axis=0))
 
 
+def sobered(batch: Batch, chances: Floats) -> Floats:
+    """The search's chances, less what an opponent takes who has kept and plays to the board."""
+    need = batch.goal - np.maximum(batch.score, batch.opponent_score)
+    factor = np.exp(-np.interp(need, NEEDS, OPTIMISM))[:, None]
+    within = chances.clip(0, 1)
+    return np.asarray(chances - within + factor * within / (factor * within + 1 - within))
+
+
 def discard_advice(tables: Record, view: View, chances: Floats, chosen: int) -> Advice:
     """Each discard's chance of winning, beside the mean points that it brings."""
     splits = sorted(range(len(SPLITS)), key=lambda split: (split != chosen, -chances[split]))
@@ -62,8 +74,8 @@ def discard_advice(tables: Record, view: View, chances: Floats, chosen: int) -> 
             expected_hand(keep, discards=throw) for keep, throw in zip(kept, thrown, strict=True)
         ],
         "crib": [
-            sign * float(tables["mean_crib"][role, _hand(tables, throw) - FIRST_PAIR])
-            for throw in thrown
+            sign * mean_crib(tables, role, _codes(throw), _codes(keep))
+            for keep, throw in zip(kept, thrown, strict=True)
         ],
         "pegging": [
             float(tables["mean_pegging"][role, _hand(tables, keep) - FIRST_KEEP]) for keep in kept
@@ -72,18 +84,25 @@ def discard_advice(tables: Record, view: View, chances: Floats, chosen: int) -> 
     return Advice(thrown, columns, formats=FORMATS, legend=LEGEND)
 
 
-def play_advice(view: View, chances: Floats) -> Advice:
-    """Each legal card's chance of winning, given by rank in `chances`."""
-    cards = sorted(view.legal, key=lambda card: (-chances[card.rank], card.rank))
+def play_advice(view: View, chances: Floats, booked: int) -> Advice:
+    """Each legal card's chance of winning, given by rank in `chances`. The book's comes first."""
+    cards = sorted(view.legal, key=lambda one: (one.code != booked, -chances[one.rank], one.rank))
     unknown = ["starter"] * (view.starter is None) + ["discards"] * (not view.discards)
     remark = f"the {' and the '.join(unknown)}. The chances are means over the possible ones."
+    notes = {"Not given": remark} if unknown else {}
+    if chances[cards[0].rank] < chances.max():
+        notes["By the book"] = BY_THE_BOOK
     return Advice(
         cards,
         {"win": chances[[card.rank for card in cards]].clip(0, 1).tolist()},
-        notes={"Not given": remark} if unknown else {},
+        notes=notes,
         formats={"win": FORMATS["win"]},
         legend=LEGEND,
     )
+
+
+def _codes(cards: Sequence[Card]) -> list[int]:
+    return [card.code for card in cards]
 
 
 def _hand(tables: Record, cards: Sequence[Card]) -> int:

@@ -58,7 +58,7 @@ def chances_before_deal(tables: Record, rows: Records) -> Floats:
 def add_over_cribs(window: Floats, chance: Floats, pone: int, dealer: int, cribs: Floats) -> None:
     """Add to `window` the dealer's `chance` from those holes on, weighted by each crib's count."""
     # A fixed innermost loop and unsigned indices let the compiler vectorize the loop across.
-    for down in range(window.shape[0]):
+    for down in range(min(window.shape[0], GOAL - pone)):  # from there on pone has won
         hole = np.uint64(pone + down)
         for across in range(np.uint64(window.shape[1])):
             first, total = np.uint64(dealer) + across, np.float32(0)

@@ -1,5 +1,7 @@
 """What the crib will count, given our two cards, the starter and the cards that we have seen."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 import pegboard
@@ -10,6 +12,8 @@ from pegboard_strategies.cribbage.common.rank_sets import PAIRS, slot, stock_siz
 from pegboard_strategies.cribbage.common.terms import (
     CARDS,
     JACK,
+    RANKS,
+    SUITS,
     Codes,
     Floats,
     Record,
@@ -23,13 +27,44 @@ EXTRAS = np.dtype([("starters", np.float64), ("nobs", np.float64), ("flushes", n
 THROWS = np.dtype([("chance", np.float32, (PAIRS,)), ("of_each_jack", np.float32)])
 
 
+def mean_crib(tables: Record, role: int, thrown: Sequence[int], kept: Sequence[int] = ()) -> float:
+    """The mean crib when `role` throws two card codes, none of its own cards being left to draw."""
+    unseen = np.setdiff1d(np.arange(CARDS), [*thrown, *kept])
+    pairs = unseen[np.array(np.triu_indices(len(unseen), 1))]
+    plus = tables["hands"]["plus"]
+    ours, theirs = (plus[plus[0, a // SUITS + 1], b // SUITS + 1] for a, b in (thrown, pairs))
+    starters = unseen[:, None]
+    counts = tables["shows"][starters // SUITS + 1, tables["joined"][ours - FIRST_PAIR]]
+    in_suit = [starters % SUITS == card % SUITS for card in (*thrown, *pairs)]
+    jacks = [card // SUITS + 1 == JACK for card in (*thrown, *pairs)]
+    points = counts[:, theirs - FIRST_PAIR] + sum(map(np.logical_and, in_suit, jacks))
+    points += CRIB_FLUSH * (sum(in_suit) == len(in_suit))
+    ranks = np.arange(RANKS + 1)
+    elsewhere = SUITS - np.bincount(unseen // SUITS + 1, minlength=len(ranks))
+    elsewhere = elsewhere + (starters // SUITS + 1 == ranks)
+    readiness = tables["throws_without"][1 - role, ranks, elsewhere].prod(axis=1)
+    readiness *= tables["throws"][1 - role]
+    weights = readiness[:, theirs - FIRST_PAIR] * (starters != pairs[:, None]).all(axis=0)
+    return float(np.average(points, axis=1, weights=weights).mean())
+
+
 @pegboard.kernel
-def weigh_throws(tables: Record, role: int, stock: int, throws: Record) -> None:
-    """Find how likely the player in `role` is to throw each pair of ranks."""
+def weigh_throws(tables: Record, role: int, stock: int, shown: int, throws: Record) -> None:
+    """Find how likely the player in `role` is to throw each pair of ranks from `stock`.
+
+    The cards that are neither there nor `shown` by that player were not in the hand that it kept.
+    """
+    for pair in range(PAIRS):
+        throws.chance[pair] = tables.throws[role, pair]
+    for rank in range(1, RANKS + 1):
+        elsewhere = SUITS - slot(stock, rank) - slot(shown, rank)
+        if elsewhere:
+            for pair in range(PAIRS):
+                throws.chance[pair] *= tables.throws_without[role, rank, elsewhere, pair]
     total = jacks = 0.0
     for pair in range(PAIRS):
         hand = tables.hands[FIRST_PAIR + pair]
-        weight = tables.throws[role, pair] * ways_to_hold(hand, stock)
+        weight = throws.chance[pair] * ways_to_hold(hand, stock)
         throws.chance[pair] = weight
         total += weight
         jacks += weight * ((hand.ranks[0] == JACK) + (hand.ranks[1] == JACK))

@@ -32,9 +32,8 @@ CHOICES = len(SPLITS)
 STARTERS = CARDS - DEALT
 SUIT_BONUSES = 7
 """Suits add from 0 to 6 to a hand: a flush, its fifth card, and nobs."""
-NEAR_THE_END = GOAL - 21
-CONTENDING = 1.1
-"""Until either side reaches that hole, a discard this many points behind is not weighed."""
+CONTENDING = np.interp(np.arange(GOAL), (45, 75, 90, 109, 110), (0.5, 0.7, 2, 3.5, 100))
+"""By the leader's hole: a discard that is more points than this behind the best is not weighed."""
 
 DESK = np.dtype(
     [
@@ -69,8 +68,8 @@ def weigh_discards(
         row, role = rows[index], wide(rows[index].is_dealer)
         holes = holes_of(row, uses.board)
         best = rank_by_points(tables, row.hand, role, uses.pegging, desk)
-        near_the_end = max(holes.own, holes.opponent) >= NEAR_THE_END
-        enough = -np.inf if every or near_the_end else desk.points[best] - CONTENDING
+        behind = np.inf if every else CONTENDING[max(holes.own, holes.opponent)]
+        enough = desk.points[best] - behind
         contenders = 0
         for points in desk.points:
             contenders += points >= enough
@@ -117,7 +116,7 @@ def _look_at_the_deal(tables: Record, row: Record, knows_cards: bool, desk: Reco
     for starter in range(1, RANKS + 1):
         if slot(desk.unseen, starter):
             stock = throwable - one_of(starter)
-            cribs.weigh_throws(tables, 1 - row.is_dealer, stock, desk.throws[starter])
+            cribs.weigh_throws(tables, 1 - row.is_dealer, stock, wide(0), desk.throws[starter])
 
 
 @pegboard.kernel

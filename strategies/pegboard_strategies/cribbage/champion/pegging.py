@@ -29,9 +29,9 @@ from pegboard_strategies.cribbage.common.terms import Floats, Record, Records, w
 
 TICKETS = (512, 512, 512, 160, 160)
 """By the cards that the opponent holds. With few there are few lines, so tickets come cheap."""
-NEAR_THE_END = 26
+NEAR_THE_END = 30
 """Once either side needs no more points than this, more hangs on each card."""
-MORE_NEAR_THE_END = 1.5
+MORE_NEAR_THE_END = 3.5
 CONTENDING = 0.18
 """Until then, a lead whose outlook is more points than this behind the best is not searched."""
 SPAN = 4

@@ -10,11 +10,12 @@ from pegboard.games.cribbage import KEPT, NO_CARD, SPLITS, Advice, Batch, BatchS
 from pegboard_strategies.cribbage.champion import advice, discard, pegging
 from pegboard_strategies.cribbage.champion.belief import TRAIL, note_styles
 from pegboard_strategies.cribbage.champion.board import chances_before_deal
-from pegboard_strategies.cribbage.champion.hands import FIRST_PAIR
+from pegboard_strategies.cribbage.champion.book import from_the_book, odds_by_the_book, part_of
+from pegboard_strategies.cribbage.champion.cribs import mean_crib
 from pegboard_strategies.cribbage.champion.styles import STYLE_COUNT
 from pegboard_strategies.cribbage.champion.tables import shipped_tables
 from pegboard_strategies.cribbage.champion.techniques import Techniques
-from pegboard_strategies.cribbage.common.terms import RANKS, SUITS, Floats, Record
+from pegboard_strategies.cribbage.common.terms import RANKS, ROLES, SUITS, Codes, Floats, Record
 
 LEAST_EFFORT, MOST_EFFORT = 0.1, 30
 
@@ -39,12 +40,13 @@ class Champion(BatchStrategy):
         styles: bool = True,
         pegging: bool = True,
         crib: bool = True,
+        book: bool = True,
     ) -> None:
         if not LEAST_EFFORT <= effort <= MOST_EFFORT:
             raise pegboard.InvalidCombination(
                 f"effort must be from {LEAST_EFFORT} to {MOST_EFFORT}, not {effort}."
             )
-        switches = (board, search, keeps, inference, styles, pegging, crib)
+        switches = (board, search, keeps, inference, styles, pegging, crib, book)
         self._uses = Techniques(float(effort), *map(bool, switches))
 
     def discard_batch(self, batch: Batch) -> NDArray[np.int16]:
@@ -52,11 +54,21 @@ class Champion(BatchStrategy):
         splits = self._discard_chances(batch, every=False).argmax(axis=1)
         return np.take_along_axis(batch.hand, SPLITS[splits, KEPT:], axis=1)
 
-    def play_batch(self, batch: Batch) -> NDArray[np.int16]:
-        ranks = self._play_chances(batch, every=False).argmax(axis=1)
-        of_that_rank = batch.legal // SUITS + 1 == ranks[:, None]
-        cards: NDArray[np.int16] = batch.legal[np.arange(len(batch)), of_that_rank.argmax(axis=1)]
+    def play_batch(self, batch: Batch) -> Codes:
+        cards = from_the_book(shipped_tables(), batch, self._uses)
+        rest = part_of(batch, cards == NO_CARD)
+        ranks = self._play_chances(rest, every=False).argmax(axis=1)
+        of_that_rank = rest.legal // SUITS + 1 == ranks[:, None]
+        cards[cards == NO_CARD] = rest.legal[np.arange(len(rest)), of_that_rank.argmax(axis=1)]
         return cards
+
+    def play_odds(self, batch: Batch) -> Floats:
+        """For each row, the chance of each card of `legal`. Only the book mixes."""
+        odds = odds_by_the_book(shipped_tables(), batch, self._uses)
+        searched = ~odds.any(axis=1)
+        rest = part_of(batch, searched)
+        odds[searched] = rest.legal == self.play_batch(rest)[:, None]
+        return odds
 
     def advise_discard(self, view: View) -> Advice:
         """The 15 discards, each with its chance of winning the game."""
@@ -67,7 +79,9 @@ class Champion(BatchStrategy):
 
     def advise_play(self, view: View) -> Advice:
         """The legal cards, each with its chance of winning the game."""
-        return advice.play_advice(view, self._play_chances(self.batch_of(view), every=True)[0])
+        batch = self.batch_of(view)
+        (booked,) = from_the_book(shipped_tables(), batch, self._uses)
+        return advice.play_advice(view, self._stated_chances(batch)[0], booked)
 
     def chances(self, batch: Batch) -> Floats:
         """For rows that all discard, the chance of winning after each of `SPLITS`.
@@ -76,7 +90,7 @@ class Champion(BatchStrategy):
         """
         if (batch.legal == NO_CARD).all():
             return self._discard_chances(batch, every=True)
-        by_rank = self._play_chances(batch, every=True)
+        by_rank = self._stated_chances(batch)
         by_place = np.take_along_axis(by_rank, batch.legal // SUITS + 1, axis=1)
         return np.where(batch.legal == NO_CARD, -np.inf, by_place)
 
@@ -86,14 +100,19 @@ class Champion(BatchStrategy):
 
     def mean_cribs(self) -> Floats:
         """The mean crib by the thrower's role, pone first, and the two ranks thrown, from 0."""
-        tables = shipped_tables()
-        plus = tables["hands"]["plus"]
-        pairs = plus[plus[0, 1 : RANKS + 1], 1 : RANKS + 1]
-        return np.asarray(tables["mean_crib"][:, pairs - FIRST_PAIR], np.float64)
+        means = np.zeros((len(ROLES), RANKS, RANKS))
+        for role, one, other in np.ndindex(means.shape):
+            thrown = SUITS * min(one, other), SUITS * max(one, other) + 1  # of two suits
+            means[role, one, other] = mean_crib(shipped_tables(), role, thrown)
+        return means
 
     def _discard_chances(self, batch: Batch, *, every: bool) -> Floats:
         desk = np.zeros(1, discard.DESK)[0]
         return discard.weigh_discards(shipped_tables(), batch.rows, self._uses, desk, every)
+
+    def _stated_chances(self, batch: Batch) -> Floats:
+        chances = self._play_chances(batch, every=True)
+        return advice.sobered(batch, chances) if self._uses.keeps and self._uses.board else chances
 
     def _play_chances(self, batch: Batch, *, every: bool) -> Floats:
         tables, incomplete = shipped_tables(), advice.is_incomplete(batch)

@@ -10,7 +10,7 @@ from pegboard_strategies.cribbage.champion.hands import hand_of
 from pegboard_strategies.cribbage.champion.terms import FLUSH, GOAL, PEG_SCORES, SHOW_SCORES
 from pegboard_strategies.cribbage.common.rank_sets import stock_size
 from pegboard_strategies.cribbage.common.terms import JACK, Record, wide
-from pegboard_strategies.cribbage.common.unseen import is_unseen, stock_of
+from pegboard_strategies.cribbage.common.unseen import WHOLE_DECK, is_unseen, stock_of, without
 
 BLOCKS = 3
 GAINS = BLOCKS * PEG_SCORES
@@ -90,7 +90,8 @@ def _own_show(row: Record, stakes: Record) -> int:
 @pegboard.kernel
 def _count_crib(tables: Record, row: Record, unseen: int, stakes: Record) -> None:
     starter, throws = card_rank(row.starter), stakes.throws
-    cribs.weigh_throws(tables, 1 - row.is_dealer, stock_of(unseen), throws)
+    shown = stock_of(WHOLE_DECK - without(WHOLE_DECK, row.opponent_played))
+    cribs.weigh_throws(tables, 1 - row.is_dealer, stock_of(unseen), shown, throws)
     cribs.count_ranks(tables, hand_of(tables, row.discards), starter, throws, stakes.counts)
     cribs.clear(stakes.extras)
     cribs.add_starter(stakes.extras, row.discards, wide(row.starter), unseen, throws)

@@ -22,6 +22,10 @@ FINISH, OPENING = 0, -1
 HOLES = 224
 """The board, with room past the goal for all that one deal can add."""
 
+SHARPNESS = 1.045
+"""The stored chances are from deals played for points. In games played to the board a lead is
+safer, by this factor in its log-odds."""
+
 SITUATION = np.dtype([("turn", np.uint8), ("highest", np.uint8), ("held", np.uint8, (2,))])
 MOVE = np.dtype(
     [("outlooks", np.int32), ("leads_to", np.uint16), ("points", np.int8), ("risk", np.uint8)],
@@ -56,6 +60,7 @@ def assemble(stored: Arrays) -> Record:
         "pegging": pegging,
         "dealer_out_first": stored["dealer_out_first"],
         "joined": _joined(hands),
+        "throws_without": stored["throws_without"],
         **{
             name: stored[name]
             for name in ("shows", "keeps", "flush_keeps", "throws", "mean_crib", "mean_pegging")
@@ -119,7 +124,8 @@ def _after_deal(winning: Floats) -> Floats:
     """The dealer's chance by the holes of pone and dealer once all is counted, pone first."""
     chance = np.zeros((HOLES, HOLES), np.float32)
     chance[:GOAL, GOAL:] = 1
-    chance[:GOAL, :GOAL] = 1 - winning.T
+    won, lost = (one.T.clip(0, 1) ** SHARPNESS for one in (1 - winning, winning))
+    chance[:GOAL, :GOAL] = won / (won + lost)
     return chance
 
 

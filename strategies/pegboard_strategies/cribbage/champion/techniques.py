@@ -22,3 +22,5 @@ class Techniques(NamedTuple):
     """Reckon, when discarding, with how the four cards kept will peg."""
     crib: bool
     """Reckon, when discarding, with crib flushes and the cards that cannot be thrown to it."""
+    book: bool
+    """Far from the goal, meet a sound opponent with pegging that was solved in advance."""

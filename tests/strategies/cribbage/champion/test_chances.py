@@ -32,17 +32,24 @@ def test_the_crib_counts_what_every_opposing_throw_would_give(thrown, starter):
     )
 
     tables = shipped_tables().copy()
-    tables["throws"] = 1
+    tables["throws"] = tables["throws_without"] = 1
     throws, extras = (np.zeros(1, kind)[0] for kind in (cribs.THROWS, cribs.EXTRAS))
     counts, found = np.zeros((2, 32), np.float32)
     codes = np.array([card.code for card in thrown], np.int16)
     unseen = without(WHOLE_DECK, np.array([card.code for card in seen]))
-    cribs.weigh_throws(tables, 0, stock_of(unseen), throws)
+    cribs.weigh_throws(tables, 0, stock_of(unseen), 0, throws)
     cribs.count_ranks(tables, hand_of(tables, codes), starter.rank, throws, counts)
     cribs.add_starter(extras, codes, starter.code, unseen, throws)
     cribs.count_crib(counts, extras, found)
     assert found @ np.arange(32) == pytest.approx(exact @ np.arange(32), abs=1e-4)
     assert found == pytest.approx(exact, abs=0.02)  # suits are taken as independent of ranks
+
+
+def test_the_crib_allows_for_what_our_cards_do_to_the_opponents_throws():
+    """The means are of 30,000 deals of the other 46 cards to a champion who discards."""
+    table = advise(discard_view("5H 5D 6C 7S JH QD"), "champion").set_index("discard")
+    found = -table.crib[["5D 5H", "5H QD", "7S QD"]]
+    assert found.tolist() == pytest.approx([9.55, 7.48, 4.08], abs=0.08)
 
 
 def test_with_one_card_each_the_chance_is_the_share_of_cards_that_do_not_score():
@@ -61,8 +68,9 @@ def test_with_one_card_each_the_chance_is_the_share_of_cards_that_do_not_score()
     unseen = 52 - 10 - 4
     stated = chances(view, "champion(keeps=False, inference=False)")["7S"]
     # With a second ten, nine or two, a dealer who picks ranks at random had fewer choices to make,
-    # and was this many times as likely to play as it did. Three of each are unseen.
-    likelier = (4 / 3, 2, 4)
+    # and was this many times as likely to play those ranks, though half as likely to pick the very
+    # card seen. Three of each are unseen.
+    likelier = np.array([4 / 3, 2, 4]) / 2
     assert stated == pytest.approx(1 - 3 / (unseen - 9 + 3 * sum(likelier)), abs=0.001)
 
 

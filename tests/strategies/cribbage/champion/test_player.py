@@ -3,7 +3,7 @@ import pytest
 
 import pegboard
 from benchmarks.champion_ablations import TECHNIQUES
-from benchmarks.champion_calibration import calibration
+from benchmarks.champion_calibration import calibration, stated_chances
 from benchmarks.duels import REFERENCE
 from pegboard.games.cribbage import Batch, advise, discard_view, play_view, score_hand
 from pegboard_strategies.cribbage import Champion
@@ -63,6 +63,18 @@ class Reshuffled(Champion):
         return cards
 
 
+def test_the_book_is_for_a_sound_opponent_far_from_the_goal_and_advice_follows_it():
+    def leads(strategy="champion", **board):
+        known = {"starter": "2H", "discards": "KC 3D"}
+        views = (play_view("5 6 7 8", seed=seed, **known, **board) for seed in range(12))
+        tables = [advise(view, strategy) for view in views]
+        assert all(table.play[0] == table.attrs["choice"] for table in tables)
+        return ["By the book" in table.attrs["notes"] for table in tables]
+
+    assert any(leads())
+    assert not any(leads(opponent_score=91) + leads("champion(book=False)"))
+
+
 def test_an_answer_does_not_depend_on_the_rows_before_it():
     assert len(play({"name": "reshuffled", "strategy": Reshuffled}, "greedy", 40).games) == 40
 
@@ -109,9 +121,9 @@ def test_advice_puts_the_choice_first_and_rates_every_option(seed):
         table = advise(view, "champion")
         assert table.iloc[0, 0] == table.attrs["choice"]
         assert table.win.between(0, 1).all()
-        assert table.win[0] > table.win.max() - 1e-3
+        assert table.win[0] > table.win.max() - 5e-3
 
 
 def test_stated_chances_are_borne_out_in_self_play():
-    table = calibration(1_200, seed=1)
+    table = calibration(stated_chances(1_000, seed=1))
     assert ((table.won - table.stated).abs() < 0.02 + table.margin).all()

@@ -9,7 +9,7 @@ from pegboard.games.cribbage.pegging.files import shipped
 from pegboard.games.cribbage.pegging.game import PeggingGame
 from pegboard.games.cribbage.pegging.hands import COPIES, KEEP_RANKS
 from pegboard.games.cribbage.pegging.openings import openings
-from pegboard.games.cribbage.pegging.policy import pegging_equilibrium, plan_of
+from pegboard.games.cribbage.pegging.policy import load_pegging, plan_of
 from pegboard.games.cribbage.pegging.terms import ROLES, Array
 
 ROWS, COLUMNS = 12, 7
@@ -20,7 +20,7 @@ OFTEN = 0.25
 def chart() -> Chart:
     """The leads from the commonest keeps, those of each rank, and the replies."""
     game = PeggingGame(shipped(), shipped()["keeps"])
-    found = openings(game, [plan_of(pegging_equilibrium(), role) for role in ROLES])
+    found = openings(game, [plan_of(load_pegging(), role) for role in ROLES])
     leads, kept = found.leads, found.leads.sum(axis=1)
     common = np.sort(np.argsort(-kept)[: ROWS * COLUMNS])
     cells = np.array([_lead_from(KEEP_RANKS[keep], leads[keep] / kept[keep]) for keep in common])

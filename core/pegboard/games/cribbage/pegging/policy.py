@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -11,9 +12,10 @@ from pegboard.chance import uniform
 from pegboard.games.cribbage.batch import Batch
 from pegboard.games.cribbage.cards import GO, NO_CARD
 from pegboard.games.cribbage.pegging.endings import DIFFERENCE, play_out
-from pegboard.games.cribbage.pegging.files import shipped
+from pegboard.games.cribbage.pegging.files import SHIPPED
 from pegboard.games.cribbage.pegging.game import PeggingGame
 from pegboard.games.cribbage.pegging.hands import number_of, ranks_of
+from pegboard.games.cribbage.pegging.situations import KINDS
 from pegboard.games.cribbage.pegging.terms import (
     LAST_CARDS,
     MOVES,
@@ -122,18 +124,15 @@ def pack(pegging: Pegging) -> Arrays:
     return {f"{ROLE_NAMES[role]}_{kind}": by_kind[kind][role] for kind in by_kind for role in ROLES}
 
 
-def unpack(stored: Arrays, tree: Tree) -> Pegging:
-    """The pegging that `pack` stored, beside its automaton."""
-    gaps = [np.ascontiguousarray(stored[f"{name}_gaps"]).view("<u4") for name in ROLE_NAMES]
-    slots = [one.cumsum(dtype=np.uint32) for one in gaps]
-    return Pegging(stored, tree, slots, [stored[f"{name}_weights"] for name in ROLE_NAMES])
-
-
 @cache
-def pegging_equilibrium() -> Pegging:
-    """The pegging that cannot be outpegged, by one who keeps what good players keep."""
-    with preparing():
-        return unpack(shipped(), grow(shipped()))
+def load_pegging(path: str | Path = SHIPPED) -> Pegging:
+    """The equilibrium of the pegging game; or a file that its solver wrote. It is read once."""
+    with preparing(), np.load(path) as file:
+        gaps = [np.ascontiguousarray(file[f"{name}_gaps"]).view("<u4") for name in ROLE_NAMES]
+        weights = [file[f"{name}_weights"] for name in ROLE_NAMES]
+        situations = {name: file[name] for name in KINDS}
+        slots = [one.cumsum(dtype=np.uint32) for one in gaps]
+        return Pegging(situations, grow(situations), slots, weights)
 
 
 @kernel

@@ -15,7 +15,7 @@ from pegboard.games.cribbage.pegging.hands import KEEPS, number_of
 from pegboard.games.cribbage.pegging.inquiry import Witness, inquire, times_dealt
 from pegboard.games.cribbage.pegging.policy import condense, pack, plan_of
 from pegboard.games.cribbage.pegging.situations import pegging_situations
-from pegboard.games.cribbage.pegging.solver import Solver
+from pegboard.games.cribbage.pegging.solver import LeaningSolver, Solver
 from pegboard.games.cribbage.pegging.terms import DEALER, PONE, ROLES, Array, Arrays, Plan
 from pegboard.games.cribbage.views import blank_rows
 
@@ -24,7 +24,7 @@ SEED = 31
 DEALS, DEALS_AT_ONCE = 500_000, 10_000
 STEPS, STEPS_BETWEEN_SAVES = 60, 10
 SAMPLES = 1_000
-TRUST = 0.4
+TRUST = 0.5
 """With --against, how often the opponent is taken to be that player."""
 
 
@@ -98,7 +98,7 @@ def main(out: Path, steps: int, checkpoint: Path, new_keeps: bool, against: str 
     keeps = count_keeps(DEALS) if new_keeps else shipped()["keeps"]
     try:
         game = PeggingGame(pegging_situations(), keeps)
-        solver = Solver(game, model_of(game, against) if against else (), TRUST)
+        solver = LeaningSolver(game, model_of(game, against), TRUST) if against else Solver(game)
         solution = solve(solver, steps, checkpoint)
     except pegboard.PegboardError as error:
         raise click.ClickException(str(error)) from None

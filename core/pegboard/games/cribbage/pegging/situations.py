@@ -11,6 +11,7 @@ from pegboard.games.cribbage.scoring import peg_points
 
 WHOLE_CARDS = 3
 """The first cards of a deal are remembered in full, for what they tell of the hands."""
+KINDS = {"turn": "u1", "held": "u1", "highest": "u1", "leads_to": "u2", "points": "i1"}
 VALUES = [min(rank, HIGHEST_VALUE) for rank in range(MOVES)]
 
 
@@ -70,10 +71,9 @@ def pegging_situations() -> Arrays:
 
     number_of(FINISHED)
     number_of(OPENING)
-    kinds = {"turn": "u1", "held": "u1", "highest": "u1", "leads_to": "u2", "points": "i1"}
     return {
         name: np.array([getattr(future, name) for future in futures], kind)
-        for name, kind in kinds.items()
+        for name, kind in KINDS.items()
     }
 
 

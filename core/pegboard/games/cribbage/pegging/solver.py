@@ -19,36 +19,19 @@ REGRET_POWER, AVERAGE_POWER = 1.5, 4
 
 
 class Solver:
-    """Its `plans` come nearer to an equilibrium of `game` with each `step`.
+    """Its `plans` come nearer to an equilibrium of `game` with each `step`."""
 
-    Given a `model`, a plan for each role, each side takes the other to follow that with the chance
-    `trust`. The plans then lean towards punishing the model, as far as they safely can.
-    """
-
-    def __init__(self, game: PeggingGame, model: Sequence[Plan] = (), trust: float = 0) -> None:
+    def __init__(self, game: PeggingGame) -> None:
         self.game, self.steps = game, 0
-        self._model = [game.traffic(role, plan) for role, plan in enumerate(model)]
-        for traffic in self._model:
-            traffic *= trust / (1 - trust)
         self.plans = [blank_plan(game.tree, role) for role in ROLES]
         self._regrets = [blank_plan(game.tree, role) for role in ROLES]
 
     def step(self) -> None:
-        """Make one pass for each role."""
+        """Let each role learn once."""
         discount = 1 - 1 / (self.steps**REGRET_POWER + 1)
         self.steps += 1
-        weight = self.steps**AVERAGE_POWER
         for role in ROLES:
-            own, other = self._regrets[role], 1 - role
-            if self._model:
-                traffic = self.game.traffic(other, self._regrets[other])
-                self.plans[other] += np.float32(weight) * traffic
-                traffic += self._model[other]
-                self.game.learn(role, own, traffic, discount)
-            else:
-                self.game.learn(
-                    role, own, self._regrets[other], discount, self.plans[other], weight
-                )
+            self._learn(role, discount, self.steps**AVERAGE_POWER)
 
     def save(self, path: Path) -> None:
         """Write all that `resume` needs."""
@@ -68,6 +51,10 @@ class Solver:
                 f"cannot resume from {path}: {error}. Delete it, or name another file."
             ) from None
 
+    def _learn(self, role: int, discount: float, weight: float) -> None:
+        own, opposing = self._regrets[role], self._regrets[1 - role]
+        self.game.learn(role, own, opposing, discount, self.plans[1 - role], weight)
+
     def _progress(self) -> Arrays:
         kinds = {"plan": self.plans, "regrets": self._regrets}
         return {f"{ROLE_NAMES[role]}_{kind}": kinds[kind][role] for kind in kinds for role in ROLES}
@@ -75,8 +62,36 @@ class Solver:
     def _problem(self) -> Arrays:
         game = self.game
         return {
-            "model": np.array([zlib.crc32(traffic.data) for traffic in self._model]),
+            "model": np.array([]),
             "keeps": game.keeps.astype(np.float32),
             "deck": game.tree.deck,
             "worth": np.array(game.worth),
         }
+
+
+class LeaningSolver(Solver):
+    """Its plans punish a `model`, a plan for each role, as far as that is safe.
+
+    Each meets the model with the chance `trust`, and otherwise a rival who learns to beat it. This
+    is the restricted Nash response of Johanson, Zinkevich and Bowling.
+    """
+
+    def __init__(self, game: PeggingGame, model: Sequence[Plan], trust: float) -> None:
+        super().__init__(game)
+        self._rivals = [blank_plan(game.tree, role) for role in ROLES]
+        self._model = [game.traffic(role, plan) for role, plan in enumerate(model)]
+        for traffic in self._model:
+            traffic *= trust / (1 - trust)
+
+    def _learn(self, role: int, discount: float, weight: float) -> None:
+        own, rival = self._regrets[role], self._rivals[1 - role]
+        met = self.game.traffic(1 - role, rival)
+        met += self._model[1 - role]
+        self.game.learn(role, own, met, discount)
+        self.game.learn(1 - role, rival, own, discount, self.plans[role], weight)
+
+    def _progress(self) -> Arrays:
+        return super()._progress() | {f"{ROLE_NAMES[r]}_rival": self._rivals[r] for r in ROLES}
+
+    def _problem(self) -> Arrays:
+        return super()._problem() | {"model": np.array([zlib.crc32(m.data) for m in self._model])}

@@ -1,5 +1,8 @@
 """Deals in which both players discard for the most points, and what they keep and throw."""
 
+import math
+from itertools import product
+
 import numpy as np
 
 import pegboard
@@ -89,6 +92,24 @@ def tabulate_discards(tables: Record, deals: Records) -> Arrays:
             found.setdefault(name, []).append(figure)
     arrays: Arrays = {name: np.array(by_role, np.float32) for name, by_role in found.items()}
     return arrays | {"mean_crib": _mean_cribs(tables, arrays["throws"] * pair_ways)}
+
+
+def tabulate_throws_without(tables: Record, deals: Records) -> Arrays:
+    """By role, rank and how many of it are elsewhere: what is left of each pair's readiness.
+
+    A pair is thrown from some hands and not from others, and those hands need cards too.
+    """
+    left = np.ones((len(ROLES), MOVES, SUITS + 1, PAIRS), np.float32)
+    ways = np.array([[math.comb(n, k) for k in range(SUITS + 1)] for n in range(SUITS + 1)])
+    for role, rank in product(ROLES, range(1, MOVES)):
+        copies = (tables["hands"]["ranks"] == rank).sum(axis=1)
+        thrown, kept = deals["thrown"][:, role], deals["hand"][:, role]
+        free = SUITS - copies[thrown]
+        for elsewhere in range(1, SUITS + 1):
+            missed = ways[free - copies[kept], elsewhere] / ways[free, elsewhere].clip(1)
+            sums = (np.bincount(thrown - FIRST_PAIR, one, PAIRS) for one in (missed, None))
+            left[role, rank, elsewhere] = (next(sums) + 1) / (next(sums) + 1)
+    return {"throws_without": left}
 
 
 def _readiness(share: Floats, ways: Floats, all_ways: float) -> Floats:

@@ -10,6 +10,7 @@ from pegboard_strategies.cribbage.champion.rebuild.dealing import (
     deal,
     tabulate_discards,
     tabulate_shows,
+    tabulate_throws_without,
 )
 from pegboard_strategies.cribbage.champion.rebuild.learning import (
     first_estimates,
@@ -20,11 +21,12 @@ from pegboard_strategies.cribbage.champion.rebuild.winning import tabulate_winni
 from pegboard_strategies.cribbage.champion.tables import Arrays, assemble, place_outlooks
 from pegboard_strategies.cribbage.champion.terms import GOAL, MOVES, PEG_SCORES, RACE, SHOW_SCORES
 from pegboard_strategies.cribbage.common.rank_sets import KEEPS, PAIRS
+from pegboard_strategies.cribbage.common.terms import SUITS
 
 SEED = 121
 ROUNDS = (1 / 64, 1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
 """The size of each round, as a share of the last."""
-DEALS = 4_000_000
+DEALS, LAST_DEALS = 4_000_000, 1_000_000
 LEARNING_PLAYS = 40_000_000
 PLAYS_OF_EACH_KEEP = 30_000
 """Twice this must fit in the 16 bits of a count."""
@@ -47,7 +49,13 @@ def build(effort: float = 1.0, on_round: Callable[[float], object] = lambda _: N
         stored |= learn_outlooks(tables, dealt, derive(key, 1), plays, estimates)
         stored |= tabulate_pegging(tables, dealt, derive(key, 2), each)
         on_round(size)
-    return stored | tabulate_winning(tables, dealt)
+    return stored | tabulate_winning(tables, dealt) | last_throws(stored, effort)
+
+
+def last_throws(stored: Arrays, effort: float) -> Arrays:
+    """What other cards do to the throws of a player who has all the other tables."""
+    tables, deals = assemble(stored), max(round(effort * LAST_DEALS), KEEPS)
+    return tabulate_throws_without(tables, deal(tables, derive(SEED, len(ROUNDS)), deals))
 
 
 def _ignorance(outlooks: int) -> Arrays:
@@ -56,6 +64,7 @@ def _ignorance(outlooks: int) -> Arrays:
         "keeps": (2, KEEPS),
         "flush_keeps": (2, KEEPS),
         "throws": (2, PAIRS),
+        "throws_without": (2, MOVES, SUITS + 1, PAIRS),
         "opposing_shows": (2, MOVES, SHOW_SCORES),
         "mean_crib": (2, PAIRS),
         "mean_pegging": (2, KEEPS + 1),
