@@ -21,7 +21,7 @@ from pegboard.gamekit import Prepared
 from pegboard.games import pig
 from pegboard.games.pig.exact.contest import opening_chances, solved
 from pegboard.games.pig.exact.odds import table_of
-from pegboard.games.pig.game import TABULATED_LANES, Pig
+from pegboard.games.pig.game import Pig
 from pegboard.games.pig.tabulate.survey import Tabulation
 from pegboard.games.pig.tabulate.table import MoveTable
 from pegboard.tournament.config import load_config
@@ -54,6 +54,11 @@ def planner(view, base=30.0, behind=0.0, ahead=0.0, drift=0.0, race=90, panic=90
     return racing | (view.turn_total < base - slope * view.lead + drift * view.score)
 
 
+def holder(view, limit=12.0):
+    return view.turn_total < limit
+
+
+SMALL_RANGE = {"limit": (5.0, 60.0)}
 FAMILIES = {
     chaser: {"base": (5.0, 60.0), "slope": (-0.5, 1.0)},
     racer: {"base": (5, 50), "divisor": (2.0, 40.0), "race": (30, 99), "wary": [False, True]},
@@ -83,7 +88,7 @@ def optimal() -> Tabulation:
 
 def quick_prepare(game, player) -> Prepared:
     table = optimal().table if player.name == "optimal" else quick_table(player.instance)
-    return Prepared(table, "tabulated", player.name, None, TABULATED_LANES, stateful=False)
+    return Prepared.tabulated(table, player.name, {}, None)
 
 
 def truth(family, values) -> float:
@@ -120,9 +125,9 @@ def family_best(family, picks) -> float:
     return rate
 
 
-def tuned(family, games, seed) -> pegboard.Tuned:
+def tuned(family, vary, games, seed) -> pegboard.Tuned:
     keys = {"game": "pig", "against": "optimal", "workers": 0, "progress": False}
-    return pegboard.tune(family, vary=FAMILIES[family], games=games, seed=seed, **keys)
+    return pegboard.tune(family, vary=vary, games=games, seed=seed, **keys)
 
 
 def optuna_pick(family, seed):
@@ -154,8 +159,15 @@ def optuna_pick(family, seed):
 
 def shortfalls(family) -> None:
     name = family.__name__
-    ours = [tuned(family, GAMES, seed).parameters for seed in SEEDS]
-    theirs = [optuna_pick(family, seed) for seed in OPTUNA_SEEDS]
+    ours, theirs = [], []
+    for seed in SEEDS:
+        ours.append(tuned(family, FAMILIES[family], GAMES, seed).parameters)
+        report(f"{name}, seed {seed}", f"{truth(family, ours[-1]):.3%} with {ours[-1]}")
+    for seed in OPTUNA_SEEDS:
+        theirs.append(optuna_pick(family, seed))
+        report(
+            f"{name}, Optuna's seed {seed}", f"{truth(family, theirs[-1]):.3%} with {theirs[-1]}"
+        )
     best = family_best(family, ours + theirs)
     short, peer = ([best - truth(family, one) for one in picks] for picks in (ours, theirs))
     for whose, points in (("tune", short), ("Optuna", peer)):
@@ -167,13 +179,12 @@ def shortfalls(family) -> None:
 
 
 def coverage() -> None:
-    held, families = {"win rate": 0, "gain": 0}, list(FAMILIES)[:2]
-    starts = {family: truth(family, {}) for family in families}
+    held, start = {"win rate": 0, "gain": 0}, truth(holder, {})
     for seed in range(SMALL_SEARCHES):
-        found = tuned(family := families[seed % len(families)], SMALL_GAMES, seed)
-        exact = truth(family, found.parameters)
+        found = tuned(holder, SMALL_RANGE, SMALL_GAMES, seed)
+        exact = truth(holder, found.parameters)
         held["win rate"] += found.low <= exact <= found.high
-        held["gain"] += found.gain_low <= exact - starts[family] <= found.gain_high
+        held["gain"] += found.gain_low <= exact - start <= found.gain_high
     for what, count in held.items():
         share = count / SMALL_SEARCHES
         figure = f"{share:.1%} of {SMALL_SEARCHES}"
