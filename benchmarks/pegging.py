@@ -20,7 +20,7 @@ def with_the_same_discards(name: str, pegging: object) -> dict[str, object]:
     """A player that pegs as given, and discards as in a first deal."""
 
     class Pegger(cribbage.BatchStrategy):
-        memory_size = getattr(pegging, "memory_size", 0)
+        memory_size = Champion.memory_size
 
         def discard_batch(self, batch):
             return Champion(board=False).discard_batch(batch)

@@ -3,9 +3,10 @@
 import numpy as np
 
 import pegboard
-from pegboard.games.cribbage import GO, KEPT, NO_CARD, card_rank, card_suit
+from pegboard.games.cribbage import GO, KEPT, NO_CARD, Batch, card_rank, card_suit
 from pegboard_strategies.cribbage.champion.habits import chance_of_move
 from pegboard_strategies.cribbage.champion.hands import EMPTY, FIRST, FIRST_KEEP, ways_to_hold
+from pegboard_strategies.cribbage.champion.styles import STYLE_COUNT
 from pegboard_strategies.cribbage.champion.tables import FINISH, OPENING
 from pegboard_strategies.cribbage.champion.terms import PASS
 from pegboard_strategies.cribbage.common.rank_sets import KEEPS, copies, one_of
@@ -35,6 +36,16 @@ BELIEF = np.dtype(
         ("trail", TRAIL),
     ]
 )
+
+
+def evidence_in(batch: Batch) -> Floats:
+    """The batch's memory, once it is known to have room: a kernel would write past its end."""
+    if batch.memory.shape[1] < STYLE_COUNT:
+        raise pegboard.PegboardError(
+            f"champion needs {STYLE_COUNT} numbers of memory a row, and was given "
+            f"{batch.memory.shape[1]}. Set memory_size = Champion.memory_size in your strategy."
+        )
+    return batch.memory
 
 
 @pegboard.kernel

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 import pegboard
 from pegboard.games.cribbage import NO_CARD, Batch, load_pegging
-from pegboard_strategies.cribbage.champion.belief import likeliest_style
+from pegboard_strategies.cribbage.champion.belief import evidence_in, likeliest_style
 from pegboard_strategies.cribbage.champion.board import holes_of
 from pegboard_strategies.cribbage.champion.styles import SOUND
 from pegboard_strategies.cribbage.champion.techniques import Techniques
@@ -23,7 +23,10 @@ LAST_HOLE = 90
 
 def from_the_book(tables: Record, batch: Batch, uses: Techniques) -> Codes:
     """For each row the book's card, or NO_CARD where it is for the search to choose."""
-    cards, applies = np.full(len(batch), NO_CARD), _applies(tables, batch.rows, batch.memory, uses)
+    cards, applies = (
+        np.full(len(batch), NO_CARD),
+        _applies(tables, batch.rows, evidence_in(batch), uses),
+    )
     if applies.any():
         cards[applies] = load_pegging(BOOK).play_batch(part_of(batch, applies))
     return cards
@@ -31,7 +34,10 @@ def from_the_book(tables: Record, batch: Batch, uses: Techniques) -> Codes:
 
 def odds_by_the_book(tables: Record, batch: Batch, uses: Techniques) -> Floats:
     """For each row the book's chance of each card of `legal`, or zeros."""
-    odds, applies = np.zeros(batch.legal.shape), _applies(tables, batch.rows, batch.memory, uses)
+    odds, applies = (
+        np.zeros(batch.legal.shape),
+        _applies(tables, batch.rows, evidence_in(batch), uses),
+    )
     if applies.any():
         odds[applies] = load_pegging(BOOK).play_odds(part_of(batch, applies))
     return odds

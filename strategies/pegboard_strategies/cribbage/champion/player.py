@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 import pegboard
 from pegboard.games.cribbage import KEPT, NO_CARD, SPLITS, Advice, Batch, BatchStrategy, View
 from pegboard_strategies.cribbage.champion import advice, discard, pegging
-from pegboard_strategies.cribbage.champion.belief import TRAIL, note_styles
+from pegboard_strategies.cribbage.champion.belief import TRAIL, evidence_in, note_styles
 from pegboard_strategies.cribbage.champion.board import chances_before_deal
 from pegboard_strategies.cribbage.champion.book import from_the_book, odds_by_the_book, part_of
 from pegboard_strategies.cribbage.champion.cribs import mean_crib
@@ -50,7 +50,7 @@ class Champion(BatchStrategy):
         self._uses = Techniques(float(effort), *map(bool, switches))
 
     def discard_batch(self, batch: Batch) -> NDArray[np.int16]:
-        note_styles(shipped_tables(), batch.rows, batch.memory, np.zeros(1, TRAIL)[0])
+        note_styles(shipped_tables(), batch.rows, evidence_in(batch), np.zeros(1, TRAIL)[0])
         splits = self._discard_chances(batch, every=False).argmax(axis=1)
         return np.take_along_axis(batch.hand, SPLITS[splits, KEPT:], axis=1)
 
@@ -65,7 +65,7 @@ class Champion(BatchStrategy):
     def play_odds(self, batch: Batch) -> Floats:
         """For each row, the chance of each card of `legal`. Only the book mixes."""
         odds = odds_by_the_book(shipped_tables(), batch, self._uses)
-        searched = ~odds.any(axis=1)
+        searched = np.asarray(odds.sum(axis=1) == 0)
         rest = part_of(batch, searched)
         odds[searched] = rest.legal == self.play_batch(rest)[:, None]
         return odds
@@ -117,7 +117,9 @@ class Champion(BatchStrategy):
     def _play_chances(self, batch: Batch, *, every: bool) -> Floats:
         tables, incomplete = shipped_tables(), advice.is_incomplete(batch)
         if not incomplete.any():
-            return pegging.weigh_plays(tables, batch.rows, batch.memory, self._uses, _desk(), every)
+            return pegging.weigh_plays(
+                tables, batch.rows, evidence_in(batch), self._uses, _desk(), every
+            )
         rows = (advice.completions(tables, batch, index) for index in range(len(batch)))
         return np.array([self._play_chances(copies, every=every).mean(axis=0) for copies in rows])
 

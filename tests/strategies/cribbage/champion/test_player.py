@@ -47,6 +47,13 @@ def test_an_effort_out_of_range_is_refused(effort):
         Champion(effort=effort)
 
 
+@pytest.mark.parametrize("method", ["discard_batch", "play_batch", "play_odds", "chances"])
+def test_a_batch_with_too_little_memory_is_refused(method):
+    view = play_view("AC 2D 3H 4S", starter="9H", discards="KC KD")
+    with pytest.raises(pegboard.PegboardError, match="Set memory_size"):
+        getattr(Champion(), method)(Batch(Champion().batch_of(view).rows, np.zeros((1, 0))))
+
+
 def test_the_greatest_effort_fits_in_the_tree():
     view = play_view("AC 2D 3H 4S", starter="9H", discards="KC KD", score=100, opponent_score=100)
     usual, deepest = (advise(view, f"champion(effort={effort})").win.max() for effort in (1, 30))
