@@ -24,7 +24,8 @@ class CribbageCoach(Coach):
     def review(self, story: Story) -> Iterable[str]:
         from pegboard.games.cribbage.reviews.review import Review
         from pegboard.games.cribbage.reviews.sources import recorded
+        from pegboard.games.cribbage.reviews.wording import closing_lines
 
         if not any(one.event == "discard" and one.seat == story.seat for one in story.events):
             return ()
-        return str(Review(recorded("", write_record(story, self.goal), None))).splitlines()
+        return list(closing_lines(Review(recorded("", write_record(story, self.goal), None))))

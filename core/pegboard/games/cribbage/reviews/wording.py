@@ -32,6 +32,17 @@ def lines_of(review: Review) -> Iterator[str]:
         yield from _wrapped(part) if isinstance(part, str) else part
 
 
+def closing_lines(review: Review) -> Iterator[str]:
+    """The review of one game, cut down to its result and worst moves."""
+    yield from _wrapped(f"{_result(review, 0)} {_account(review, 0)}")
+    if worst := _worst(review._reviewed.moves):
+        yield from ("", *worst)
+    yield ""
+    yield from _wrapped(
+        f"{OPINION} For every move, --save a game and `pegboard cribbage review` it."
+    )
+
+
 def write_replay(review: Review, file: Path) -> None:
     """Write a record's replay page, with a note on each move that was judged."""
     from pegboard import commandkit
@@ -71,9 +82,8 @@ def _of_a_record(review: Review) -> Iterator[str | list[str]]:
     for number, game in enumerate(reviewed.games):
         moves = [move for move in reviewed.moves if move.game == number]
         yield f"{_result(review, number)} {_account(review, number)}"
-        worst = sorted(moves, key=lambda move: -move.loss)[:WORST_SHOWN]
-        if worst := [move for move in worst if move.loss >= GRADES["doubtful"]]:
-            yield ["Your worst moves", *(line for move in worst for line in _mistake(move))]
+        if worst := _worst(moves):
+            yield worst
         yield _table(
             ["deal", "score", "holding", "move", "cost", "grade", "better", "principle"],
             [_cells(move) for move in moves],
@@ -86,6 +96,12 @@ def _of_a_record(review: Review) -> Iterator[str | list[str]]:
     if len(reviewed.games) > 1:
         yield _splits(review)
         yield from _habits(review)
+
+
+def _worst(moves: Sequence[JudgedMove]) -> list[str]:
+    worst = sorted(moves, key=lambda move: -move.loss)[:WORST_SHOWN]
+    lines = [line for move in worst if move.loss >= GRADES["doubtful"] for line in _mistake(move)]
+    return ["Your worst moves", *lines] if lines else []
 
 
 def _result(review: Review, number: int) -> str:
