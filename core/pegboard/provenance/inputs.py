@@ -68,11 +68,15 @@ class _Watcher:
         return None
 
     def _imported(self, code: object) -> None:
-        if not isinstance(code, CodeType) or code.co_name != "<module>":
+        if (
+            not isinstance(code, CodeType)
+            or code.co_name != "<module>"
+            or library_at(code.co_filename)
+        ):
             return
         frames = list(_frames())
         by_import = any(frame.f_code.co_name == "exec_module" for frame in frames[:2])
-        if not by_import or library_at(code.co_filename):
+        if not by_import:
             return
         path = Path(code.co_filename)
         self.loaded[path] = path.read_bytes()
@@ -83,8 +87,7 @@ class _Watcher:
             inputs.modules.add(path)
 
     def _opened(self, name: str, flags: int) -> None:
-        frames = list(_frames())
-        for frame in frames:
+        for frame in _frames():
             if str(frame.f_globals.get("__name__")).startswith(MACHINERY):
                 return
             if not library_at(frame.f_code.co_filename):
@@ -97,7 +100,7 @@ class _Watcher:
             self.written.setdefault(path, bool(flags & (os.O_TRUNC | os.O_EXCL)))
         elif not self.written.get(path):
             reading, digest = Reading(path, not Path(name).is_absolute()), self.digest(path)
-            for inputs in self._users(frames):
+            for inputs in self._users(list(_frames())):
                 self._note(inputs.files, reading, digest)
 
     def digest(self, path: Path) -> str:

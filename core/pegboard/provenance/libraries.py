@@ -26,13 +26,18 @@ def checksum(*parts: object) -> str:
 def library_at(file: str) -> str | None:
     """The library that a file belongs to, with its version; None for anyone's own file."""
     path = Path(file)
-    if path.is_relative_to(PACKAGE):
+    if _is_within(path, PACKAGE):
         return "pegboard"
     sites = [depth for depth, part in enumerate(path.parts[:-1]) if part in SITE_FOLDERS]
     if sites:
         depth = sites[-1] + 1
         return _distribution(Path(*path.parts[:depth]), path.parts[depth].partition(".")[0])
-    return PYTHON if path.is_relative_to(STANDARD_LIBRARY) or file.startswith("<frozen") else None
+    return PYTHON if _is_within(path, STANDARD_LIBRARY) or file.startswith("<frozen") else None
+
+
+def _is_within(path: Path, folder: Path) -> bool:
+    """`is_relative_to`, which is slow enough to show when asked about every import."""
+    return path.parts[: len(folder.parts)] == folder.parts
 
 
 def library_of(module_name: object) -> str | None:

@@ -26,6 +26,7 @@ from pegboard.provenance.inputs import watcher
 from pegboard.provenance.libraries import checksum, library_at
 from pegboard.provenance.sources import Code, syntax_of
 from pegboard.provenance.values import Value, value_of
+from pegboard.runtime.callees import divert_calls
 from pegboard.runtime.pulse import Activity, pulse
 from pegboard.terminal import note
 
@@ -38,6 +39,8 @@ NO_CACHE_NOTICE = (
 EXTENDS_NUMBA = re.compile(r"numba\.(extending|core|experimental)|\bextending\b")
 LAYOUT = 2
 """That of a file in the cache."""
+UNRESOLVED = ".numba.unresolved$"
+"""Marks a call among kernels that call each other. Loading such code aborts the process."""
 SEAL_BYTES = hashlib.sha256().digest_size
 PATIENCE_SECONDS = 300
 """How long to wait for another process to compile a kernel."""
@@ -54,7 +57,7 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
     check_compiler()
     compiled = numba.njit(**options | {"cache": False})(function)
     try:
-        _KernelCache(compiled)
+        divert_calls(compiled, functools.partial(_KernelCache, original=_KernelCache(compiled)))
     except RuntimeError:  # it has no file, or no folder is writable
         pass
     except (AttributeError, ImportError, TypeError):
@@ -88,9 +91,12 @@ def _part_symbols() -> None:
 
 
 class _KernelCache:
-    """Stands in a dispatcher where Numba's `FunctionCache` would."""
+    """Stands in a dispatcher where Numba's `FunctionCache` would.
 
-    def __init__(self, compiled: Any) -> None:
+    A callee's has the cache of its `original`, which vouches for what either has compiled.
+    """
+
+    def __init__(self, compiled: Any, original: "_KernelCache | None" = None) -> None:
         from numba.core.caching import FunctionCache
         from numba.core.serialize import dumps
 
@@ -103,6 +109,9 @@ class _KernelCache:
         self._compiled, self._built_from = compiled, set[str | None]()
         name = f"{Path(function.__code__.co_filename).stem}.{function.__name__}"
         self._name = re.sub(r"[^\w.]", "", name)
+        if original:
+            self._compiled, self._built_from = original._compiled, original._built_from
+            self._name += ".callee"
         self._pending: dict[Any, tuple[Path, bytes] | None] = {}
         self._claims: list[Any] = []
         compiled._cache, _ = self, compiled._cache  # the second fails if Numba has none
@@ -148,8 +157,10 @@ class _KernelCache:
         draft = file.with_suffix(f".{secrets.token_hex(8)}")
         with contextlib.suppress(Exception):  # a full disk costs only time
             try:
-                if self._can_freeze(result):
-                    contents = self._dumps((_symbols_of(result), self._freeze(result)))
+                symbols = _symbols_of(result)
+                is_whole = not any(name.startswith(UNRESOLVED) for name in symbols or ())
+                if is_whole and self._can_freeze(result):
+                    contents = self._dumps((symbols, self._freeze(result)))
                     draft.write_bytes(_seal(key, contents) + contents)
                     draft.replace(file)
             finally:
