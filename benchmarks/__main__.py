@@ -5,7 +5,17 @@ import sys
 
 import click
 
-SPEED = ("pig", "pig_solver", "plain_game", "cribbage", "contest", "scale", "report", "record")
+SPEED = (
+    "pig",
+    "pig_solver",
+    "plain_game",
+    "cribbage",
+    "contest",
+    "waits",
+    "scale",
+    "report",
+    "record",
+)
 STATISTICS = ("coverage", "mirroring", "seats", "tune")
 STRENGTH = (
     "cribbage_ladder",

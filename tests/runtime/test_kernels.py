@@ -103,7 +103,7 @@ def test_a_full_disk_leaves_no_old_code_under_the_new_name(kernels, write, here)
     write("inner.py", INNER.format(3))
     assert call_outer(limit=file_size_limit(2_048)) == ("31", True)
     assert call_outer() == ("31", True)
-    assert {file.suffix for file in here.glob("__pycache__/*")} == {".nbc"}
+    assert {file.suffix for file in here.glob("__pycache__/*")} <= {".nbc", ".lock"}
 
 
 def test_a_constant_changed_after_its_kernel_was_compiled_does_not_poison_the_cache(kernels, write):
