@@ -1,44 +1,60 @@
-"""How far each player's pegging can be exploited, and whether real matches bear that out."""
+"""How far each player's pegging can be exploited, and whether real deals bear that out."""
 
+import functools
 import sys
 
 import numpy as np
+import pandas as pd
 
 import pegboard
-from benchmarks.duels import duel, mean_and_margin
+from benchmarks.duels import SEED, mean_and_margin
 from benchmarks.measuring import report
 from pegboard.games import cribbage
+from pegboard.games.cribbage.play.lockstep import answer_all, deal_all, observe, waiting
+from pegboard.games.cribbage.play.rules import STATE, Phase
 from pegboard_strategies.cribbage import Champion
 
 PLAYERS = ("equilibrium", "greedy", "principles", "champion")
-GAMES, GOAL = 40, 10_000
-"""About 30,000 deals, nearly all of them far from the end of a game."""
+DEALS = 40_000
 SOLVED = 0.02
+DEALER, PONE = range(2)
+"""Their seats, in a first deal."""
 
 
-def with_the_same_discards(name: str, pegging: object) -> dict[str, object]:
-    """A player that pegs as given, and discards as in a first deal."""
+def decide(states: np.ndarray, phase: Phase, seat: int, player: object) -> bool:
+    """Make the seat's move in every deal that waits for one. False if none does."""
+    lanes = waiting(states, phase.value, seat)
+    if len(lanes):
+        memory = np.zeros((len(lanes), getattr(player, "memory_size", 0)))
+        batch = cribbage.Batch(observe(states, lanes, seat), memory)
+        cards = np.array(getattr(player, f"{phase.name.lower()}_batch")(batch), np.int64)
+        if len(answer_all(states, lanes, cards.reshape(len(lanes), -1))):
+            raise RuntimeError(f"{player} made an illegal move")
+    return len(lanes) > 0
 
-    class Pegger(cribbage.BatchStrategy):
-        memory_size = Champion.memory_size
 
-        def discard_batch(self, batch):
-            return Champion(board=False).discard_batch(batch)
-
-        def play_batch(self, batch):
-            return pegging.play_batch(cribbage.Batch(batch.rows, np.zeros_like(batch.memory)))
-
-    return {"name": name, "strategy": Pegger}
+@functools.cache
+def first_deals() -> np.ndarray:
+    """Games in the engine, once `champion` has discarded for both seats."""
+    generator, states = np.random.default_rng(SEED), np.zeros(DEALS, STATE)
+    states["goal"], states["luck"] = 121, generator.integers(2**63, size=DEALS)
+    states["seat_keys"] = generator.integers(2**63, size=(DEALS, 2))
+    deal_all(states)
+    for seat in (PONE, DEALER):
+        decide(states, Phase.DISCARD, seat, Champion())
+    return states
 
 
 def outpegs(one: object, other: object) -> str:
-    """The points a deal by which one pegging beats another in a match, with the 95% margin."""
-    players = with_the_same_discards("one", one), with_the_same_discards("other", other)
-    games = duel(*players, GAMES, rules={"goal": GOAL}, workers=0).games
-    lead = (games.pegging_1 - games.pegging_2) * np.where(games.player_1 == "one", 1, -1)
-    return "{:+.3f} ± {:.3f}".format(
-        *mean_and_margin((lead / games.rounds).groupby(games.trial).mean())
-    )
+    """The points a deal by which one pegging beats another in both roles, with the 95% margin."""
+    leads = []
+    for dealer, pone in ((one, other), (other, one)):
+        states = first_deals().copy()
+        while decide(states, Phase.PLAY, PONE, pone) | decide(states, Phase.PLAY, DEALER, dealer):
+            pass
+        pegged = states["score"] - states["hand_total"] - states["crib_total"]
+        leads.append(pegged[:, DEALER] - pegged[:, PONE])
+    return "{:+.3f} ± {:.3f}".format(*mean_and_margin(pd.Series(leads[0] - leads[1]) / 2))
 
 
 def main(names: list[str]) -> None:
