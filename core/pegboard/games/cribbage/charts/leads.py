@@ -12,7 +12,7 @@ from pegboard.games.cribbage.pegging.openings import openings
 from pegboard.games.cribbage.pegging.policy import load_pegging, plan_of
 from pegboard.games.cribbage.pegging.terms import ROLES, Array
 
-ROWS, COLUMNS = 12, 7
+ROWS, COLUMNS = 20, 7
 OFTEN = 0.25
 """A lead that is made at least this often is named."""
 
@@ -42,8 +42,8 @@ def chart() -> Chart:
         "Cribbage: what to lead, and how to reply",
         [Grid(*hands, shaded=False), *(Grid(*one, ".0f") for one in figures)],
         [
-            f"The hands listed are {kept[common].sum():.0%} of those that pone keeps. Where two "
-            "leads are given, mix them, the first more often. In the tables of figures, play the "
+            f"The hands listed are {kept[common].sum():.0%} of those that pone keeps. Where more "
+            "than one lead is given, mix them, the first most often. In the other tables, play the "
             "card of yours with the highest, and vary between those that are close.",
             f"With a pair and a single card, pone leads from the pair {found.lead_from_pair:.0%} "
             f"of the time. The dealer who can pair the lead does {found.pair_the_lead:.0%} of the "
