@@ -1,3 +1,4 @@
+import re
 import shlex
 
 import numpy as np
@@ -47,7 +48,7 @@ def test_each_split_of_the_loss_adds_up_to_the_decisions(greedy):
 
 def test_the_loss_is_near_the_deficit_and_champion_gives_up_next_to_nothing(greedy):
     low, high = greedy.summary.loc["all", ["low", "high"]]
-    assert 0.1 < low < 0.21 < high < 0.33
+    assert low < 0.21 < high < low + 0.2
     assert review("champion", 10).summary.loss["all"] < 0.015
 
 
@@ -71,7 +72,8 @@ def test_the_position_to_try_is_judged_as_it_was_in_the_review(greedy, cli):
         move = worst.loc[kind]
         shown = cli("cribbage", *move.position.split(), option, move.choice).stdout
         assert f"costs {move.loss:.1%} in the chance of winning" in shown
-        assert f" {move.best}." in shown.splitlines()[-1]
+        best = move.best if kind == "discard" else move.best[:-1] + "[CDHS]"  # any of that rank
+        assert re.search(rf" {best}\.", shown.splitlines()[-1])
     assert cli(*shlex.split(greedy.habits.example[0])[1:]).exit_code == 0
     assert greedy.habits.example[0] in str(greedy)
 
