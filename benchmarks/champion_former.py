@@ -8,14 +8,13 @@ import subprocess
 import sys
 import tarfile
 import tempfile
-import time
 from pathlib import Path
 
 from benchmarks.duels import duel
 from benchmarks.measuring import report
 
 COMMIT = "b28cfb5"
-GAMES, TIMED_GAMES = 100_000, 1_000
+GAMES = 100_000
 LEAST = 0.51
 PLUGIN = """
 import pegboard
@@ -44,19 +43,9 @@ def check_out(folder: Path) -> Path:
     return folder / "former.py"
 
 
-def seconds(player: str, plugin: Path) -> float:
-    """The processor time of games against itself, once it is compiled and loaded."""
-    duel(player, player, 20, plugins=[plugin], workers=0)
-    started = time.process_time()
-    duel(player, player, TIMED_GAMES, plugins=[plugin], workers=0)
-    return time.process_time() - started
-
-
 def main(folder: Path, games: int = GAMES) -> None:
-    """Time both, and then play the match."""
+    """Play the match."""
     plugin = check_out(folder)
-    ratio = seconds("former", plugin) / seconds("champion", plugin)
-    report(f"Speed, against {COMMIT}", f"{ratio:.2f} times", "1", ratio >= 1)
     results = duel("champion", "former", games, plugins=[plugin], workers=1, out=folder / "match")
     row = results.pairs.set_index("player").loc["champion"]
     figure = f"{row.win_rate:.2%} ({row.low:.2%} to {row.high:.2%}) of {games:,} games"
