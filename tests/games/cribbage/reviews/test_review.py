@@ -48,7 +48,7 @@ def test_each_split_of_the_loss_adds_up_to_the_decisions(greedy):
 
 def test_the_loss_is_near_the_deficit_and_champion_gives_up_next_to_nothing(greedy):
     low, high = greedy.summary.loc["all", ["low", "high"]]
-    assert low < 0.21 < high < low + 0.2
+    assert 0.1 < low < 0.21 < high < 0.4  # 30 games give a margin of about 0.1
     assert review("champion", 10).summary.loss["all"] < 0.015
 
 
