@@ -71,21 +71,21 @@ class TurnProbe(Probe):
         self.gains = [gain for gain, ways in enumerate(rules.ways) if ways]
         self._after_roll = sum(1 << gain for gain in self.gains)
 
-    def asker(self, turn: int, score: int, opponent: int, end: int) -> Callable[[int], float]:
-        """Gives the function's chance of rolling, or its failure, at a total short of `end`."""
-        columns = [0] * end, [turn] * end, [score] * end, [opponent] * end, range(end), [0] * end
-        positions, kind = Positions(self._rolls, columns, [self.sitting] * end), self.view
+    def asker(self, turn: int, score: int, opponent: int) -> Callable[[int], float]:
+        """Gives the function's chance of rolling, or its failure, at a turn total."""
+        columns = [[one] for one in (0, turn, score, opponent, 0, 0)]
+        positions, kind = Positions(self._rolls, columns, [self.sitting]), self.view
 
         def ask(total: int) -> Any:
             view = kind()
-            view._place, view._in, view._total = total, positions, total
+            view._place, view._in, view._total = 0, positions, total
             return self.move(view)
 
         return ask
 
     def turn(self, turn: int, score: int, opponent: int, end: int) -> list[float]:
         """The moves by turn total, short of `end`. Totals that cannot come up get HOLD."""
-        ask, after_roll = self.asker(turn, score, opponent, end), self._after_roll
+        ask, after_roll = self.asker(turn, score, opponent), self._after_roll
         moves = [HOLD]
         ahead = after_roll  # a bit for each total that can come up, this one lowest
         for total in range(1, end):
@@ -252,6 +252,6 @@ class _Survey:
         for turn, score, opponent, row in shuffler.choices(self.starts, k=probe.sample_size):
             if totals := totals_of(row):
                 total = shuffler.choice(totals)
-                again = probe.asker(turn, score, opponent, total + 1)(total)
+                again = probe.asker(turn, score, opponent)(total)
                 probe.check_same(again == table.moves[row, total], self.read)
         probe.check_chance()
