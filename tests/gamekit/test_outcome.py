@@ -31,7 +31,7 @@ TEMPLATE = "    template = TEMPLATE"
         (ENDING, "table.ask(1, 'bid', [])", "no legal moves"),
         (ENDING, "table.columns['tys'] = 1", "'tys', which is not in `columns`"),
         (ENDING, "table.round = -1", "turns is -1"),
-        (ENDING, "1 / 0", "game.py, line 68): ZeroDivisionError"),
+        (ENDING, "1 / 0", "game.py, line 63): ZeroDivisionError"),
         ('("ties",)', '("ties", "more")', "goofspiel's columns = ['ties'], not"),
         ('("ties",)', '("ties", "winner")', "the column 'winner' is taken"),
         ('("bid",)', '"bid"', "Write a tuple of names"),
