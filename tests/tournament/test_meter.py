@@ -54,3 +54,28 @@ def test_the_budget_withdraws_one_who_is_slow_from_the_start_or_later(write, nap
 
 def test_the_time_left_follows_the_work_left_and_not_the_games():
     assert Meter({}, None, cores=2).seconds_for(work=3_600, games=1_000) == 1_800
+
+
+COMPILES_LATE = """
+import time, pegboard
+from pegboard.runtime.kernels import _compiling
+
+@pegboard.strategy("pig")
+class Late:
+    games = 0
+
+    def roll(self, view):
+        return view.turn_total < 20
+
+    def game_over(self, view):
+        Late.games += 1
+        if Late.games == 3:
+            with _compiling(is_shown=False):
+                time.sleep(1)
+"""
+
+
+def test_time_spent_compiling_is_charged_to_no_player(write):
+    players = [*QUICK, "Late"]
+    results = run(players, plugins=[write("late.py", COMPILES_LATE)], games=200, budget=10)
+    assert results.faults.empty

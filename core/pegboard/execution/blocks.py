@@ -1,6 +1,5 @@
 """Playing a block: a pure function of the setup, the luck, its entrants and a range of trials."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,6 +8,7 @@ from pegboard.gamekit.columns import blank_columns
 from pegboard.gamekit.seating import Seating
 from pegboard.results.blocks import Block, FaultRow, Played, rotations
 from pegboard.results.entrant import Entrant
+from pegboard.runtime.pulse import pulse
 
 Work = Sequence[tuple[Block, Sequence[Entrant]]]
 """Blocks, each with the entrants of its line-up."""
@@ -29,13 +29,13 @@ def _play_block(
 ) -> Played:
     seats, trials = stage.seats(entrants), range(block.start, block.stop)
     columns, faults = blank_columns(len(seats), stage.game.columns, block.games), []
-    started, before = time.perf_counter() - stage.pool.waited, [seat.seconds for seat in seats]
+    started, before = pulse.clock(), [seat.seconds for seat in seats]
     for offset, seated in enumerate(rotations(seats)):
         rows = {name: column[offset :: len(seats)] for name, column in columns.items()}
         seating = Seating(stage.game, seed, seated, trials, series, rows)
         faults += fault_rows(seating.play())
     own = tuple(seat.seconds - was for seat, was in zip(seats, before, strict=True))
-    return Played(block, columns, faults, time.perf_counter() - stage.pool.waited - started, own)
+    return Played(block, columns, faults, pulse.clock() - started, own)
 
 
 def fault_rows(seating: Seating) -> list[FaultRow]:

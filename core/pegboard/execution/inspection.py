@@ -1,7 +1,6 @@
 """A first look at each entrant: whether it can play, how, how fast, and what identifies it."""
 
 import json
-import time
 import tracemalloc
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -24,7 +23,7 @@ from pegboard.provenance.sources import UNKNOWN
 from pegboard.provenance.values import value_of
 from pegboard.results.entrant import Entrant
 from pegboard.results.fingerprint import OF_THE_GAME, SAMPLE, TABLE
-from pegboard.runtime.pulse import preparing, reraise_interrupt
+from pegboard.runtime.pulse import preparing, pulse, reraise_interrupt
 
 SAMPLE_SEED = -0x5A3B1E_5EED
 """No real run's seed, so that the sample shows a player none of the games to come."""
@@ -242,14 +241,12 @@ def _alike(one: Columns, other: Columns) -> bool:
 
 def _timed(stage: Stage, entrant: Entrant, size: int) -> tuple[Entrant, Seating]:
     seats = stage.seats_against(entrant, entrant)
-    before, started = sum(one.seconds for one in seats), time.perf_counter()
-    waited = -stage.pool.waited
+    before, started = sum(one.seconds for one in seats), pulse.clock()
     games = _self_play(stage, entrant, range(size))
-    waited += stage.pool.waited
     own = (sum(one.seconds for one in seats) - before) / len(seats)
     timed = replace(
         entrant,
-        seconds_a_game=(time.perf_counter() - started - waited) / size,
+        seconds_a_game=(pulse.clock() - started) / size,
         own_seconds_a_game=own / size,
         draws=max(entrant.draws, games.apart, *(one.draws for one in seats)),
     )

@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from time import perf_counter
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
@@ -18,6 +17,7 @@ from pegboard.gamekit.columns import DRAW, FEWEST_SEATS, FORFEITED, WINNING, Col
 from pegboard.gamekit.event import Event
 from pegboard.gamekit.faults import DESCRIBED_FAULTS, Fault, IllegalMove
 from pegboard.gamekit.questions import Choice, Questions, Sitting
+from pegboard.runtime.pulse import pulse
 
 if TYPE_CHECKING:
     from pegboard.gamekit.game import Prepared
@@ -98,9 +98,9 @@ class Heat:
 
     def ask(self, seat: int, questions: Questions) -> Sequence[Any]:
         """A move for each question. `no_move` is a forfeit, which ends that seat's game."""
-        asked, started = self._seats[seat], perf_counter()
+        asked, started = self._seats[seat], pulse.clock()
         moves, faults = asked.answer(questions)
-        asked.seconds += perf_counter() - started
+        asked.seconds += pulse.clock() - started
         if faults:
             self._forfeit(seat, faults)
         if self._witness:
@@ -164,9 +164,9 @@ class Heat:
                     one == index if one != DRAW else None if self._shares(lane, index) else False
                     for lane, one in enumerate(winners.tolist(), first_lane)
                 ]
-                started = perf_counter()
+                started = pulse.clock()
                 self._forfeit(index, seat.tell(ending(index), won))
-                seat.seconds += perf_counter() - started
+                seat.seconds += pulse.clock() - started
                 if settled != self._forfeits:
                     winners, settled = self._settle(given, scores, first_lane), self._forfeits
         return winners

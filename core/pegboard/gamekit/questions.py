@@ -164,6 +164,10 @@ class Questions:
         """The move that an answer stands for, as plain numbers. Raises IllegalMove."""
         return view.legal[view.legal.index(answer)] if answer in view.legal else not_legal(answer)
 
+    def packed(self, moves: list[Any]) -> Any:
+        """What `heat.ask` returns for these moves, among which are answers taken `as_is`."""
+        return moves
+
     def answer(self, move: Any, view: Any) -> Any:
         """The reverse of `read`: a legal move as a strategy would give it."""
         return move

@@ -1,11 +1,12 @@
 """The one asker: it puts a game's questions to a player, against the clock, and catches faults."""
 
 import contextlib
+import functools
 import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from time import perf_counter
-from types import SimpleNamespace
+from types import FunctionType, SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -130,7 +131,8 @@ class LocalSeat(Seat):
         if questions.method in self.prepared.batched:
             return self._ask_batch(questions, faults), faults  # type: ignore[return-value]
         views = questions.views(self._sittings_of(questions))
-        return self._player.call(self._ask_each, questions, views, faults), faults
+        ask_each = _calling(LocalSeat._ask_each, questions.method)
+        return questions.packed(self._player.call(ask_each, self, questions, views, faults)), faults
 
     def picker(self, forfeit: Callable[[Faults], None]) -> Pick | None:
         number, home = self._player.number, self._player.strategy.home
@@ -139,13 +141,13 @@ class LocalSeat(Seat):
         instances, sittings, cells = self._lane_instances(), self._sittings, pulse.cells
         new, fill = object.__new__, object.__setattr__
 
-        # Every call shows in a plain game's speed, so this does the work of `Player.call` itself.
+        # Every call shows in a plain game's speed, so this spells out `Player.call` and the clock.
         def pick(method: str, lane: int, known: dict[str, Any]) -> int:
             view, legal, known["_sitting"] = new(View), known["legal"], sittings[lane]
             fill(view, "__dict__", known)
             if Home.active is not home:
                 home.enter()
-            started, caller = perf_counter(), cells[WHO]
+            started, caller = perf_counter() - pulse.excused, cells[WHO]
             cells[BEAT] += 1
             cells[WHO] = number
             try:
@@ -157,7 +159,7 @@ class LocalSeat(Seat):
                 place = Choice.no_move
             finally:
                 cells[WHO] = caller
-            self.seconds += perf_counter() - started
+            self.seconds += perf_counter() - pulse.excused - started
             return place
 
         return pick
@@ -173,11 +175,11 @@ class LocalSeat(Seat):
     def _ask_each(self, questions: Questions, views: Iterator[Any], faults: Faults) -> list[Any]:
         # Each step of this loop shows in the speed of a class, so it restarts the clock itself.
         instances, cells, moves = self._lane_instances(), pulse.cells, []
-        method, read, as_is = questions.method, questions.read, questions.as_is
+        read, as_is = questions.read, questions.as_is
         beats = itertools.count(cells[BEAT] + 1)
         for lane, view, cells[BEAT] in zip(self._in_turn(questions), views, beats, strict=False):
             try:
-                answer = getattr(instances[lane], method)(view)
+                answer = instances[lane].THE_METHOD(view)  # which `_calling` renames
                 moves.append(answer if type(answer) is as_is else read(answer, view))
             except BaseException as error:
                 self._note(faults, lane, error, view)
@@ -185,9 +187,9 @@ class LocalSeat(Seat):
         return moves
 
     def _tell_each(self, questions: Questions, views: Iterator[Any], faults: Faults) -> None:
-        instances = self._lane_instances()
-        for lane, view in zip(self._in_turn(questions), views, strict=True):
-            pulse.cells[BEAT] += 1
+        instances, cells = self._lane_instances(), pulse.cells
+        beats = itertools.count(cells[BEAT] + 1)
+        for lane, view, cells[BEAT] in zip(self._in_turn(questions), views, beats, strict=False):
             try:
                 if isinstance(instances[lane], _Unmade):
                     instances[lane] = self._instance(lane)
@@ -253,6 +255,14 @@ class LocalSeat(Seat):
     def _in_turn(self, questions: Questions) -> Iterable[int]:
         lanes = listed(questions.lanes)
         return self._streams.each(lanes) if self._streams else lanes
+
+
+@functools.cache
+def _calling(function: Callable[..., Any], method: str) -> Callable[..., Any]:
+    """A copy that calls `method` for THE_METHOD. With `getattr`, a Pig class is a tenth slower."""
+    code = function.__code__
+    names = tuple(method if name == "THE_METHOD" else name for name in code.co_names)
+    return FunctionType(code.replace(co_names=names), function.__globals__)
 
 
 def listed(lanes: Any) -> Sequence[int]:

@@ -279,7 +279,7 @@ def _sign() -> Any:
 def _compiling(is_shown: bool = True) -> Iterator[None]:
     """Allow the time that compiling gets. A worker leaves it to its supervisor to say so."""
     token, is_shown = object(), is_shown and not pulse.supervised
-    with pulse.doing(Activity.COMPILING):
+    with pulse.doing(Activity.COMPILING), pulse.excusing():
         try:
             if is_shown:
                 _sign().report(token, True)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from enum import IntEnum
 from mmap import mmap
+from time import perf_counter
 
 WHO, BEAT, ACTIVITY, PROBING = range(4)
 PULSE_BYTES = 4 * 8
@@ -29,6 +30,8 @@ class Pulse:
     def __init__(self) -> None:
         self.cells = memoryview(bytearray(PULSE_BYTES)).cast("q")
         self.supervised = False
+        self.excused = 0.0
+        """The seconds that have gone on compiling and on starting processes."""
 
     def share(self, memory: mmap) -> None:
         """Keep the cells where a supervisor can read them."""
@@ -50,6 +53,19 @@ class Pulse:
             yield
         finally:
             self.switch(before)
+
+    def clock(self) -> float:
+        """What players are timed by. It does not count what is `excused`."""
+        return perf_counter() - self.excused
+
+    @contextmanager
+    def excusing(self) -> Iterator[None]:
+        """Charge the time inside to nobody."""
+        before = self.clock()
+        try:
+            yield
+        finally:
+            self.excused += self.clock() - before
 
 
 pulse = Pulse()

@@ -32,8 +32,6 @@ class Pool:
 
     def __init__(self, nursery: Nursery | None = None) -> None:
         self.nursery = nursery
-        self.waited = 0.0
-        """The seconds spent starting processes, which are no player's own."""
         self._idle: dict[Key, tuple[Idle, int]] = {}
 
     def start_python(self, pulse_file: Path) -> Any:

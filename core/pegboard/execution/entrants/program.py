@@ -128,7 +128,7 @@ class ProgramSeat(Seat):
         if faults:
             return [questions.no_move], faults
         if {*map(type, answers)} == {questions.as_is}:
-            return answers, faults
+            return questions.packed(answers), faults
         views = questions.views(self._sittings_of(questions))
         for lane, view, answer in zip(listed(questions.lanes), views, answers, strict=True):
             try:
@@ -144,7 +144,7 @@ class ProgramSeat(Seat):
             except Exception as error:
                 self._note(faults, lane, IllegalMove(str(error)), view)
                 moves.append(questions.no_move)
-        return moves, faults
+        return questions.packed(moves), faults
 
     def tell(self, questions: Questions, won: Sequence[bool | None]) -> Faults:
         faults = Faults()

@@ -30,7 +30,7 @@ from pegboard.gamekit.questions import Questions
 from pegboard.gamekit.seat import FAR_LANES, Faults, Seat
 from pegboard.results.entrant import Entrant
 from pegboard.runtime.generators import Drawn, globals_state, seed_globals
-from pegboard.runtime.pulse import PROBING
+from pegboard.runtime.pulse import PROBING, pulse
 
 if TYPE_CHECKING:
     from pegboard.execution.stage import Stage
@@ -145,12 +145,10 @@ class ProcessSeat(Seat):
 
     def _call(self, method: str, *args: Any) -> Any:
         if self._process is None:
-            started = time.perf_counter()
-            self._process = self._stage.process_of(self._entrant, self._twin)
-            self._process.run(_sit, self._entrant, replace(self.prepared, table=None, failures={}))
-            waited = time.perf_counter() - started
-            self.seconds -= waited
-            self._stage.pool.waited += waited
+            with pulse.excusing():
+                self._process = self._stage.process_of(self._entrant, self._twin)
+                lean = replace(self.prepared, table=None, failures={})
+                self._process.run(_sit, self._entrant, lean)
         beginning, self._beginning = self._beginning, None
         return self._process.run(_at_the_seat, beginning, method, args)
 

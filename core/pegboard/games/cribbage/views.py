@@ -1,6 +1,8 @@
 """What one seat knows at one decision: as a row of a batch, and as a view with cards."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice, repeat
 from operator import getitem
 from typing import Any, NamedTuple
 
@@ -86,9 +88,16 @@ class _Columns(dict[str, list[Any]]):
     That costs a small part of what it would to read each row's field alone.
     """
 
-    def __init__(self, rows: Rows, won: Sequence[bool | None] | None) -> None:
+    def __init__(
+        self, rows: Rows, sittings: Iterable[Sitting], won: Sequence[bool | None] | None
+    ) -> None:
         super().__init__(won=[None] * len(rows) if won is None else list(won))
-        self.rows = rows
+        self.rows, self._sittings = rows, sittings
+
+    @cached_property
+    def sittings(self) -> list[Sitting]:
+        """One for each row. Most strategies never need them."""
+        return list(islice(self._sittings, len(self.rows)))
 
     def __missing__(self, name: str) -> list[Any]:
         values = self.rows[name]
@@ -119,7 +128,7 @@ def _field(name: str, doc: str) -> Any:
 class View:
     """What one seat may know at a decision, as read-only attributes."""
 
-    __slots__ = ("_columns", "_place", "_sitting")
+    __slots__ = ("_columns", "_place")
 
     hand: tuple[Card, ...] = _field("hand", "The cards still held.")
     legal: tuple[Card, ...] = _field("legal", "The cards that may be played now.")
@@ -148,8 +157,12 @@ class View:
     won: bool | None = _field("won", "In `game_over`, whether this seat won; until then None.")
 
     def __init__(self, row: np.void, sitting: Sitting, won: bool | None = None) -> None:
-        self._columns = _Columns(np.frombuffer(row.tobytes(), ROW), [won])
-        self._place, self._sitting = 0, sitting
+        self._columns = _Columns(np.frombuffer(row.tobytes(), ROW), [sitting], [won])
+        self._place = 0
+
+    @property
+    def _sitting(self) -> Sitting:
+        return self._columns.sittings[self._place]
 
     @property
     def _row(self) -> Any:
@@ -178,8 +191,8 @@ def views_of(
     rows: Rows, sittings: Iterable[Sitting], won: Sequence[bool | None] | None = None
 ) -> Iterator[View]:
     """A view of each row. They share the work of making their attributes."""
-    columns, blank = _Columns(rows, won), object.__new__
-    for place, sitting in zip(range(len(rows)), sittings, strict=False):
-        view = blank(View)
-        view._columns, view._place, view._sitting = columns, place, sitting
-        yield view
+    columns = _Columns(rows, sittings, won)
+    views = list(map(object.__new__, repeat(View, len(rows))))
+    for place, view in enumerate(views):
+        view._columns, view._place = columns, place
+    return iter(views)

@@ -5,6 +5,7 @@ import json
 import reprlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count, repeat, starmap
 from numbers import Real
 from operator import attrgetter
 from typing import Any, cast
@@ -61,13 +62,16 @@ class Rolls(Questions):
 
     def as_json(self, keys: NDArray[np.uint64], won: Sequence[bool | None] | None = None) -> str:
         """The same as from `to_dict`, but several times as fast."""
+        from pegboard.games.pig.play.forms import filled_in
+
         varying = self._varying(keys)
         slots = {name: np.full(one.shape[1:], "%d").tolist() for name, one in varying.items()}
         form = json.dumps(slots | self._fixed(), separators=(",", ":")).replace('"%d"', "%d")
-        endings = {one: f'{form[:-1]},"won":{json.dumps(one)}}}' for one in set(won or ())}
-        forms = [form] * len(keys) if won is None else [endings[one] for one in won]
-        numbers = np.column_stack(list(varying.values())).ravel().tolist()
-        return f"[{','.join(forms)}]" % tuple(numbers)
+        numbers = np.column_stack(list(varying.values()))
+        if won is None:
+            return f"[{filled_in(form, numbers)}]"
+        endings = {one: f'{form[:-1]},"won":{json.dumps(one)}}}' for one in set(won)}
+        return f"[{','.join(map(endings.__getitem__, won))}]" % tuple(numbers.ravel().tolist())
 
     def as_columns(self, keys: NDArray[np.uint64], moves: NDArray[Any]) -> tuple[Any, Any]:
         """The same as by `to_dict`, with no view made."""
@@ -98,6 +102,12 @@ class Rolls(Questions):
         rows, log = self.rows.copy(), self.log[self.lanes, : self.rows[:, LOGGED].max()]
         rows[:, LANE] = np.arange(len(rows))
         return vars(self) | {"rows": rows, "log": log}
+
+    def packed(self, moves: list[Any]) -> Any:
+        try:  # a list of True and False is far quicker to read as bytes
+            return np.frombuffer(bytes(moves), np.uint8)
+        except TypeError:
+            return moves
 
     def read(self, answer: Any, view: Any) -> float:
         if isinstance(answer, float | int | np.bool_ | Real) and 0 <= cast(float, answer) <= 1:
@@ -152,10 +162,10 @@ class Positions:
 
     def views(self, kind: type["View"]) -> Iterator["View"]:
         """A view of each row."""
-        for place, total in enumerate(self.totals):
-            view = kind()
+        views = list(starmap(kind, repeat((), len(self.totals))))
+        for view, place, total in zip(views, count(), self.totals):
             view._place, view._in, view._total = place, self, total
-            yield view
+        return iter(views)
 
 
 class View:

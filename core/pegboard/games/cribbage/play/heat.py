@@ -1,9 +1,5 @@
 """Playing a heat: every lane's game, deal by deal, in lockstep."""
 
-from collections.abc import Sequence
-from itertools import chain
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -45,7 +41,7 @@ def _decide(heat: Heat, states: States, seat: int, phase: Phase) -> bool:
         return False
     _chronicle(heat, states)
     questions = QUESTIONS[method](method, lanes, observe(states, lanes, seat))
-    answers = _as_array(heat.ask(seat, questions))
+    answers = np.asarray(heat.ask(seat, questions), np.int64)
     illegal = answer_all(states, lanes, answers).tolist()
     if illegal:
         states["phase"][lanes[illegal]] = Phase.OVER
@@ -54,12 +50,6 @@ def _decide(heat: Heat, states: States, seat: int, phase: Phase) -> bool:
             seat, questions, {at: questions.refusal_of_codes(answers[at].tolist()) for at in new}
         )
     return True
-
-
-def _as_array(moves: Sequence[Any]) -> NDArray[np.int64]:
-    if isinstance(moves, list):
-        return np.fromiter(chain.from_iterable(moves), np.int64).reshape(len(moves), -1)
-    return np.asarray(moves, np.int64)
 
 
 def _chronicle(heat: Heat, states: States) -> None:

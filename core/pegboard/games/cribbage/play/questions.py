@@ -1,7 +1,8 @@
 """The two decisions, and reading a strategy's answers to them as card codes."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
+from operator import attrgetter
 from typing import Any, ClassVar
 
 import numpy as np
@@ -37,6 +38,9 @@ class CardQuestions(Questions):
     def read_batch(self, answer: Any) -> NDArray[np.int64]:
         size, width = len(self.rows), len(self.no_move)
         return codes_answered(answer, (size, width) if width > 1 else (size,)).reshape(size, width)
+
+    def packed(self, moves: list[Any]) -> NDArray[np.int64]:
+        return np.fromiter(chain.from_iterable(moves), np.int64).reshape(len(moves), -1)
 
     def refusal(self, answer: object) -> IllegalMove:
         """The fault for an answer that may not be given."""
@@ -86,6 +90,14 @@ class Plays(CardQuestions):
     """Which card to play."""
 
     no_move, wanted = (NO_CARD,), "one card of view.legal"
+    as_is = Card
+
+    def packed(self, moves: list[Any]) -> NDArray[np.int64]:
+        try:
+            codes = bytes(map(attrgetter("code"), moves))
+        except AttributeError:
+            return super().packed([(one.code,) if type(one) is Card else one for one in moves])
+        return np.frombuffer(codes, np.uint8).astype(np.int64)[:, None]
 
     def read(self, answer: Any, view: View) -> tuple[int, ...]:
         if type(answer) is Card:

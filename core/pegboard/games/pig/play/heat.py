@@ -1,6 +1,5 @@
 """Playing a heat: the engine runs all lanes in lockstep, and players are asked where it stops."""
 
-import contextlib
 from typing import Any
 
 import numpy as np
@@ -68,20 +67,12 @@ def _play(rules: Rules, heat: Heat, games: NDArray[Any]) -> NDArray[np.uint8]:
 def _ask(heat: Heat, rolls: Rolls, games: NDArray[Any], moves: NDArray[np.float64]) -> None:
     """Fill in a seat's moves. Where it forfeits, the others play on."""
     lanes = np.asarray(rolls.lanes)
-    moves[lanes] = _as_array(heat.ask_unless_failed(rolls.seat, rolls, moves[lanes]))
+    moves[lanes] = heat.ask_unless_failed(rolls.seat, rolls, moves[lanes])
     if heat.faults:
         out = lanes[moves[lanes] < HOLD].tolist()
         going_on = list(set(out) - set(_walkovers(heat, out)))
         games["out"][going_on] |= 1 << rolls.seat
         games["total"][going_on], moves[going_on] = 0, HOLD
-
-
-def _as_array(answers: Any) -> Any:
-    """A list of True and False is far quicker to read as bytes."""
-    if type(answers) is list:
-        with contextlib.suppress(TypeError):
-            return np.frombuffer(bytes(answers), np.uint8)
-    return answers
 
 
 def _walkovers(heat: Heat, lanes: list[int]) -> list[int]:
