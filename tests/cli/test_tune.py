@@ -53,3 +53,8 @@ def test_an_opponents_forfeits_are_named_and_fail_the_command(cli, write):
 
 def test_whole_numbers_for_a_decimal_parameter_are_remarked_on(cli):
     assert "write 0.0..1.0" in cli("tune", "random", "--vary", "p=0..1", *USUAL).stderr
+
+
+def test_a_mistyped_strategy_is_called_what_it_is(cli):
+    done = cli("tune", "hold_ta", "--vary", "n=5..9", *USUAL)
+    assert 'the strategy to tune: no Pig strategy "hold_ta"' in done.stderr

@@ -126,11 +126,7 @@ def _entries(game: str, opponent: object, rules: Mapping[str, Any], plugins: Any
         kind = Catalog(plugins, loads=False).game(game.strip().casefold())
         opponent = build_game(kind, rules).opponent
     config = load_config({"players": [opponent]}, game=game, rules=rules, plugins=plugins)
-    try:
-        entries = Entries(config)
-    except PegboardError as error:
-        error.args = (str(error).replace("players[0]", "--against", 1),)
-        raise
+    entries = Entries(config, first="--against")
     if len(entries.entrants) != 1 or not is_named(entries.entrants[0]):
         raise PegboardError("--against takes one player.")
     return entries

@@ -96,7 +96,7 @@ def _entries(strategy: object, against: object, *, isolating: bool, **keys: Any)
     if isinstance(strategy, Mapping):
         raise PegboardError("only a Python strategy has parameters to tune. Give its name.")
     config = load_config({"players": [strategy]}, against=against, **keys)
-    return Entries(config, isolating=isolating)
+    return Entries(config, isolating=isolating, first="the strategy to tune")
 
 
 def _terms(entries: Entries, space: Space, gauntlet: Gauntlet) -> Terms:

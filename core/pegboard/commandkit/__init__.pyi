@@ -1,3 +1,4 @@
+from .game_commands import figure_option as figure_option
 from .game_commands import rule_options as rule_options
 from .game_commands import save_figure as save_figure
 from .options import player_options as player_options

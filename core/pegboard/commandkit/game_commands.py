@@ -40,6 +40,12 @@ def rule_options(game: str, rules: Mapping[str, tuple[type, str]]) -> Callable[[
     return decorate
 
 
+def figure_option(default: str) -> Callable[[Command], Command]:
+    """A decorator for --out, the file to give to `save_figure`."""
+    kind, text = click.Path(dir_okay=False, path_type=Path), "The picture: .png, .svg or .pdf."
+    return click.option("--out", type=kind, default=default, show_default=True, help=text)
+
+
 def save_figure(path: Path, draw: Callable[[], Any]) -> None:
     """Write the Matplotlib figure that `draw` makes, once the file's name has been checked."""
     if path.suffix.casefold() not in PICTURES:

@@ -35,6 +35,8 @@ class Seating:
     witness: Witness | None = None
     """It also hears of void heats. A trial's last heat is the one that stands."""
     _game_remembers: bool = False
+    _out_of_turn: bool = False
+    """Whether its games are those of series, played singly in case the game remembers nothing."""
 
     def play(self) -> "Seating":
         """Play every series, as many side by side as the players allow."""
@@ -47,7 +49,7 @@ class Seating:
             and all(one.prepared.digest for one in self.seats)
         ):
             # Tables remember nothing, so unless the game does, their games need not take turns.
-            alone = replace(self, series=1, faults={}).play()
+            alone = replace(self, series=1, faults={}, _out_of_turn=True).play()
             if not alone._game_remembers:
                 self.faults = alone.faults
                 return self
@@ -58,6 +60,8 @@ class Seating:
                 leaving.callback(seat.leave)
             for at in range(0, len(firsts), lanes):
                 self._play_some(firsts[at : at + lanes])
+                if self._out_of_turn and self._game_remembers:
+                    break
         return self
 
     def _play_some(self, firsts: range) -> None:

@@ -33,6 +33,9 @@ from pegboard.tournament.sweeps import MOST_POINTS, sweep_points
 MOST_PLAYERS = 5_000
 RUNNERS_HOOKS = re.compile(rb"pegboard_(games|run_finished)")
 
+FIRST = "players[0]"
+"""What errors call the first player, unless a command has its own word."""
+
 
 class Entries:
     """A config's game and entrants. Entrants' own files are read but not run.
@@ -40,7 +43,7 @@ class Entries:
     Nor are plugin files, if the config says to `isolate` them and the run is `isolating`.
     """
 
-    def __init__(self, config: Config, *, isolating: bool = True) -> None:
+    def __init__(self, config: Config, *, isolating: bool = True, first: str = FIRST) -> None:
         if "NUMBA_DISABLE_JIT" in os.environ:  # otherwise Numba need not be imported here
             from pegboard.runtime.kernels import check_compiler
 
@@ -68,7 +71,8 @@ class Entries:
         """Names in `against` that must be a player's, each with the error to give if it is not."""
         for key in ("players", "against"):
             for index, entry in enumerate(getattr(config, key)):
-                self._enter(entry, config.at(f"{key}[{index}]"), key == "against")
+                where = f"{key}[{index}]"
+                self._enter(entry, config.at(first if where == FIRST else where), key == "against")
         self._settle_names()
         self.setup = Setup(
             game=kind.name,

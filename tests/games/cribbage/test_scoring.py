@@ -114,3 +114,8 @@ def test_two_aces_a_five_and_a_nine_are_worth_380_over_46():
 def test_a_repeated_card_object_is_refused_too():
     with pytest.raises(pegboard.PegboardError, match="AC is given more than once"):
         score_hand(DECK[:4], DECK[0])
+
+
+@pytest.mark.parametrize(("packed", "rank"), [(0, 0), (-1, 15)])
+def test_scoring_what_is_no_card_comes_to_an_end(packed, rank):
+    assert pegboard.games.cribbage.peg_points(packed, 0, rank) == 0

@@ -123,12 +123,12 @@ def peg_points(packed: int, count: int, rank: int) -> int:
     points = 2 * ((count == FIFTEEN) | (count == MOST_COUNT))
     if packed & NIBBLE_MASK == rank:
         alike = 1
-        while packed & NIBBLE_MASK == rank:
+        while packed > 0 and packed & NIBBLE_MASK == rank:
             alike += 1
             packed >>= NIBBLE
         return points + alike * (alike - 1)
     seen, length, run = 1 << rank, 1, 0
-    while packed and not seen >> (packed & NIBBLE_MASK) & 1:
+    while packed > 0 and not seen >> (packed & NIBBLE_MASK) & 1:
         seen |= 1 << (packed & NIBBLE_MASK)
         length += 1
         packed >>= NIBBLE

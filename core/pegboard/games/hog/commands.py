@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from pegboard.commandkit import rule_options, using_plugins
+from pegboard.commandkit import figure_option, rule_options, using_plugins
 
 Plugins = tuple[Path, ...]
 CHOICES_SHOWN = 5
@@ -91,13 +91,7 @@ def review(player: str, top: int, rules: dict[str, Any], plugins: Plugins) -> No
 
 @hog.command()
 @click.argument("player")
-@click.option(
-    "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
-    default="hog-plot.png",
-    show_default=True,
-    help="The picture: .png, .svg or .pdf.",
-)
+@figure_option("hog-plot.png")
 @with_rules
 def plot(player: str, out: Path, rules: dict[str, Any], plugins: Plugins) -> None:
     """Draw how many dice a player throws at each score."""

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from pegboard import PegboardError
-from pegboard.commandkit import rule_options, using_plugins
+from pegboard.commandkit import figure_option, rule_options, using_plugins
 
 RULE_OPTIONS = {
     "variant": (str, "pig, up-to-101, evil-three or two-dice.  [default: pig]"),
@@ -125,13 +125,7 @@ def review(player: str, top: int, rules: dict[str, Any], plugins: Plugins) -> No
 
 @pig.command()
 @click.argument("player")
-@click.option(
-    "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
-    default="pig-plot.png",
-    show_default=True,
-    help="The picture: .png, .svg or .pdf.",
-)
+@figure_option("pig-plot.png")
 @click.option("--opponent-score", type=int, metavar="N", help="Where to cut the section.")
 @click.option("--turn", type=int, metavar="N", help="By rounds: the turn of the section.")
 @with_rules
