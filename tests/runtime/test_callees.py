@@ -1,4 +1,5 @@
 import numba
+from numba.core import event
 
 import pegboard
 from tests.runtime.test_kernels import python
@@ -38,3 +39,22 @@ def test_a_kernel_that_only_kernels_have_called_is_compiled_for_python_when_pyth
 def test_kernels_may_call_each_other_in_a_circle_run_after_run(write):
     write("circle.py", CIRCLE)
     assert [python("import circle").stdout for _ in range(2)] == ["(False, True)\n"] * 2
+
+
+def test_a_callee_is_compiled_once_for_all_constants_unless_it_needs_them():
+    @pegboard.kernel
+    def tripled(number):
+        return 3 * number
+
+    @pegboard.kernel
+    def item(mixed, place):
+        return mixed[place]
+
+    @pegboard.kernel
+    def caller():
+        return tripled(1) + tripled(2) + item((1, 0.5), 1)
+
+    with event.install_recorder("numba:compile") as recorder:
+        assert caller() == 9.5
+    started = [one.data["dispatcher"].py_func for _, one in recorder.buffer if one.is_start]
+    assert started.count(tripled.py_func) == 1

@@ -5,13 +5,17 @@ they take longer to compile than the kernel itself. So such calls go to a *calle
 function, without them.
 """
 
+import contextlib
 import functools
 from collections.abc import Callable
 from typing import Any
 
+from numba import types
+
 from pegboard.provenance.values import value_of
 
 NO_WRAPPERS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+CONSTANTS = types.IntegerLiteral, types.BooleanLiteral
 
 
 def divert_calls(compiled: Any, cache: Callable[[Any], object]) -> None:
@@ -30,7 +34,14 @@ def divert_calls(compiled: Any, cache: Callable[[Any], object]) -> None:
 
     def get_call_template(args: Any, keywords: Any) -> Any:
         is_settled = tuple(args) in compiled.overloads or not compiled._can_compile
-        return kind.get_call_template(compiled if is_settled else callee(), args, keywords)
+        if is_settled:
+            return kind.get_call_template(compiled, args, keywords)
+        # Numba would compile it again for each constant that it is given. Few functions need that.
+        general = tuple(one.literal_type if isinstance(one, CONSTANTS) else one for one in args)
+        if general != tuple(args):
+            with contextlib.suppress(Exception):
+                return kind.get_call_template(callee(), general, keywords)
+        return kind.get_call_template(callee(), args, keywords)
 
     def get_overload(args: Any) -> Any:
         return kind.get_overload(compiled if tuple(args) in compiled.overloads else callee(), args)
