@@ -14,7 +14,7 @@ import pickle
 import re
 import secrets
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any, TypeVar, overload
 
@@ -24,13 +24,14 @@ from numba.core import event
 from pegboard.errors import PegboardError
 from pegboard.provenance.inputs import watcher
 from pegboard.provenance.libraries import checksum, library_at
-from pegboard.provenance.sources import Code, syntax_of
+from pegboard.provenance.sources import Code, file_digest, syntax_of
 from pegboard.provenance.values import Value, value_of
 from pegboard.runtime.callees import divert_calls
 from pegboard.runtime.pulse import Activity, pulse
 from pegboard.terminal import note
 
 F = TypeVar("F", bound=Callable[..., Any])
+Extensions = Callable[[str], list[object]]
 
 NO_CACHE_NOTICE = (
     f"Warning: pegboard cannot cache kernels with Numba {numba.__version__}, so it compiles them "
@@ -44,6 +45,8 @@ UNRESOLVED = ".numba.unresolved$"
 SEAL_BYTES = hashlib.sha256().digest_size
 PATIENCE_SECONDS = 300
 """How long to wait for another process to compile a kernel."""
+
+_reached: dict[Path, dict[Path, str]] = {}
 
 
 @overload
@@ -147,8 +150,10 @@ class _KernelCache:
     def save_overload(self, signature: Any, result: Any) -> None:
         """Keep what was compiled after `load_overload` found nothing."""
         try:
-            entry = self._pending.pop(signature, None)
-            if entry is not None and all(map(_is_current, self._value().compiled)):
+            entry, extensions = self._pending.pop(signature, None), functools.cache(_extensions)
+            if entry and all(
+                _is_current(one, extensions) for one in self._value(extensions).compiled
+            ):
                 self._save(*entry, result)
         finally:
             self.release()
@@ -175,12 +180,13 @@ class _KernelCache:
         """Numba calls this before it compiles everything again."""
         self._built_from.clear()
 
-    def _value(self) -> Value:
-        return value_of(self._compiled, _extensions(self._compiled.py_func), into_pegboard=True)
+    def _value(self, extensions: Extensions) -> Value:
+        file = self._compiled.py_func.__code__.co_filename
+        return value_of(self._compiled, extensions(file), into_pegboard=True)
 
     def _entry(self, signature: Any, codegen: Any) -> tuple[Path, bytes] | None:
         """The file for a signature, and the key that it must have. None if there is no telling."""
-        code = self._value().digest
+        code = self._value(_extensions).digest
         self._built_from.add(code)
         types = value_of(signature, into_pegboard=True).digest
         if code is None or types is None:
@@ -232,26 +238,35 @@ def _provide(symbols: list[str] | None, context: Any) -> None:
         context.refresh()
 
 
-def _is_current(compiled: Any) -> bool:
+def _is_current(compiled: Any, extensions: Extensions) -> bool:
     """False if its constants have changed since it was compiled, or Numba's own cache had it."""
     cache = getattr(compiled, "_cache", None)
     if isinstance(cache, _KernelCache):
-        return cache._built_from <= {cache._value().digest}
+        return cache._built_from <= {cache._value(extensions).digest}
     return not compiled.stats.cache_hits
 
 
-def _extensions(function: Any) -> list[object]:
-    """The own modules that may extend Numba for a kernel, as `@overload` does, unnamed by it."""
-    own_file, found = function.__code__.co_filename, list[tuple[Path, str, object]]()
+def _extensions(own_file: str) -> list[object]:
+    """The own modules that may extend Numba for a file's kernels, as `@overload` does, unnamed."""
+    found: list[tuple[Path, str, object]] = []
     for module in () if library_at(own_file) else sys.modules.copy().values():
         file = getattr(module, "__dict__", {}).get("__file__")
         if isinstance(file, str) and not library_at(file) and (digest := _extension(file)):
             held = [item for item in vars(module).items() if not item[0].startswith("__")]
             found.append((Path(file), digest, held))
     if found and Path(own_file).is_file():  # only those that its file's imports lead to
-        (code := Code(Path(own_file).parent)).add_file(Path(own_file))
-        found = [one for one in found if one[0] in code.files]
+        reached = _reached_from(Path(own_file))
+        found = [one for one in found if one[0] in reached]
     return [one[1:] for one in sorted(found, key=lambda one: one[1])]
+
+
+def _reached_from(file: Path) -> Collection[Path]:
+    """The files that its imports lead to. They are followed again only once one has changed."""
+    known = _reached.get(file)
+    if known is None or any(file_digest(path) != digest for path, digest in known.items()):
+        (code := Code(file.parent)).add_file(file)
+        known = _reached[file] = {path: one.digest for path, one in code.files.items()}
+    return known
 
 
 def _extension(file: str) -> str | None:

@@ -1,5 +1,8 @@
 """Playing a heat: every lane's game, deal by deal, in lockstep."""
 
+from bisect import bisect_left
+from operator import attrgetter
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -55,8 +58,8 @@ def _decide(heat: Heat, states: States, seat: int, phase: Phase) -> bool:
 def _chronicle(heat: Heat, states: States) -> None:
     """In a replay, bring the events of this deal up to date."""
     if heat.events is not None:
-        earlier = [event for event in heat.events if event.round < states[0]["deals"]]
-        heat.events[len(earlier) :] = events_of_deal(states[0], earlier)
+        start = bisect_left(heat.events, states[0]["deals"], key=attrgetter("round"))
+        heat.events[start:] = events_of_deal(states[0], heat.events[max(start - 1, 0) : start])
 
 
 def skunks(margins: NDArray[np.int64]) -> NDArray[np.int64]:
