@@ -6,7 +6,7 @@ Every variant plays the same trials, so the difference from the whole is taken t
 from benchmarks.duels import mean_and_margin, wins_by_unit
 from benchmarks.measuring import report
 
-GAMES = 80_000
+GAMES = 40_000
 TECHNIQUES = ("board", "search", "pegging", "keeps", "inference", "styles", "crib", "book")
 
 

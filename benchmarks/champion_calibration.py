@@ -15,7 +15,7 @@ from pegboard.games.cribbage.play.lockstep import answer_all, deal_all, observe,
 from pegboard.games.cribbage.play.rules import STATE, Phase
 from pegboard_strategies.cribbage import Champion
 
-GAMES = 40_000
+GAMES = 100_000
 PRICED = 0.15
 """The share of decisions whose chance is asked for. Those of one game tell much the same."""
 BINS = 10

@@ -6,7 +6,6 @@ from numpy.typing import NDArray
 import pegboard
 from pegboard.games import cribbage
 from pegboard.games.cribbage import Advice, Batch, BatchStrategy, View
-from pegboard_strategies.cribbage.champion.book import part_of
 from pegboard_strategies.cribbage.champion.player import Champion
 from pegboard_strategies.cribbage.common.terms import Codes, Floats
 
@@ -21,7 +20,7 @@ class Equilibrium(BatchStrategy):
     memory_size = Champion.memory_size
 
     def __init__(self) -> None:
-        self._champion = Champion(book=False)
+        self._champion = Champion()
 
     def discard_batch(self, batch: Batch) -> NDArray[np.int16]:
         return self._champion.discard_batch(batch)
@@ -30,7 +29,9 @@ class Equilibrium(BatchStrategy):
         cards = cribbage.load_pegging().play_batch(batch)
         astray = cards == cribbage.NO_CARD
         if astray.any():
-            cards[astray] = self._champion.play_batch(part_of(batch, astray))
+            rows = batch.rows.compress(astray)
+            rows.flags.writeable = False  # as the engine's are, or kernels would compile twice
+            cards[astray] = self._champion.play_batch(Batch(rows, batch.memory[astray]))
         return cards
 
     def play_odds(self, batch: Batch) -> Floats:

@@ -13,10 +13,11 @@ from pegboard_strategies.cribbage.champion.hands import FIRST_KEEP, FIRST_PAIR
 from pegboard_strategies.cribbage.common.terms import CARDS, SUITS, Floats, Record
 
 COMPLETIONS = 4 * CARDS
-NEEDS, OPTIMISM = (9, 22, 41, 66), (0.29, 0.08, 0.06, 0.03)
+NEEDS, OPTIMISM = (9, 22, 41, 66), (0.38, 0.065, 0.04, 0.03)
 """By the points that the leader needs: how far the search's log-odds ran high, in self-play."""
+BORNE_OUT = 0.97
+"""And the share of them that then held, since a player who is behind takes risks."""
 FORMATS = {"win": ".1%", "hand": ".2f", "crib": "+.2f", "pegging": "+.2f"}
-BY_THE_BOOK = "this far from the goal, the card comes from solved pegging, which mixes close ones."
 LEGEND = {
     "win": "your chance of winning the game against an equal player, which decides",
     "hand": "the mean count of the four cards kept",
@@ -55,11 +56,12 @@ def completions(tables: Record, batch: Batch, index: int) -> Batch:
 
 
 def sobered(batch: Batch, chances: Floats) -> Floats:
-    """The search's chances, less what an opponent takes who has kept and plays to the board."""
+    """The search's chances, less what an opponent takes who plays better than its model."""
     need = batch.goal - np.maximum(batch.score, batch.opponent_score)
     factor = np.exp(-np.interp(need, NEEDS, OPTIMISM))[:, None]
     within = chances.clip(0, 1)
-    return np.asarray(chances - within + factor * within / (factor * within + 1 - within))
+    won, lost = factor * within**BORNE_OUT, (1 - within) ** BORNE_OUT
+    return np.asarray(chances - within + won / (won + lost))
 
 
 def discard_advice(tables: Record, view: View, chances: Floats, chosen: int) -> Advice:
@@ -84,14 +86,12 @@ def discard_advice(tables: Record, view: View, chances: Floats, chosen: int) -> 
     return Advice(thrown, columns, formats=FORMATS, legend=LEGEND)
 
 
-def play_advice(view: View, chances: Floats, booked: int) -> Advice:
-    """Each legal card's chance of winning, given by rank in `chances`. The book's comes first."""
-    cards = sorted(view.legal, key=lambda one: (one.code != booked, -chances[one.rank], one.rank))
+def play_advice(view: View, chances: Floats) -> Advice:
+    """Each legal card's chance of winning, given by rank in `chances`."""
+    cards = sorted(view.legal, key=lambda one: (-chances[one.rank], one.rank))
     unknown = ["starter"] * (view.starter is None) + ["discards"] * (not view.discards)
     remark = f"the {' and the '.join(unknown)}. The chances are means over the possible ones."
     notes = {"Not given": remark} if unknown else {}
-    if chances[cards[0].rank] < chances.max():
-        notes["By the book"] = BY_THE_BOOK
     return Advice(
         cards,
         {"win": chances[[card.rank for card in cards]].clip(0, 1).tolist()},

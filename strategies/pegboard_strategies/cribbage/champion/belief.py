@@ -4,13 +4,26 @@ import numpy as np
 
 import pegboard
 from pegboard.games.cribbage import GO, KEPT, NO_CARD, Batch, card_rank, card_suit
+from pegboard_strategies.cribbage.champion.board import holes_of, stage_of
 from pegboard_strategies.cribbage.champion.habits import chance_of_move
 from pegboard_strategies.cribbage.champion.hands import EMPTY, FIRST, FIRST_KEEP, ways_to_hold
-from pegboard_strategies.cribbage.champion.styles import STYLE_COUNT
+from pegboard_strategies.cribbage.champion.styles import LOG_PRIORS, STYLE_COUNT, UPRIGHT
 from pegboard_strategies.cribbage.champion.tables import FINISH, OPENING
-from pegboard_strategies.cribbage.champion.terms import PASS
+from pegboard_strategies.cribbage.champion.techniques import Techniques
+from pegboard_strategies.cribbage.champion.terms import PASS, SHOW_SCORES
 from pegboard_strategies.cribbage.common.rank_sets import KEEPS, copies, one_of
-from pegboard_strategies.cribbage.common.terms import SUITS, Codes, Floats, Record, Records, wide
+from pegboard_strategies.cribbage.common.terms import (
+    DEALER,
+    HEELS,
+    JACK,
+    PONE,
+    SUITS,
+    Codes,
+    Floats,
+    Record,
+    Records,
+    wide,
+)
 from pegboard_strategies.cribbage.common.unseen import stock_of, stock_of_suit, unseen_in
 
 MOST_MOVES = KEPT + 2
@@ -23,6 +36,7 @@ TRAIL = np.dtype(
         ("moves", np.int64, (MOST_MOVES,)),
         ("length", np.int64),
         ("now", np.int64),
+        ("pegged", np.int64, (2,)),  # by role
     ]
 )
 BELIEF = np.dtype(
@@ -32,7 +46,7 @@ BELIEF = np.dtype(
         ("cards", np.int64),
         ("total", np.float64),
         ("flush", np.float64),  # the chance that the four cards are of one suit
-        ("unseen", np.int64),
+        ("lean", np.uint8, (SHOW_SCORES,)),  # the opponent's, by the count of its hand
         ("trail", TRAIL),
     ]
 )
@@ -51,7 +65,7 @@ def evidence_in(batch: Batch) -> Floats:
 @pegboard.kernel
 def retrace(tables: Record, history: Codes, mine: Codes, trail: Record) -> None:
     """Follow a deal's history, noting the opponent's moves and where it has led."""
-    trail.now, trail.length = OPENING, 0
+    trail.now, trail.length, trail.pegged[PONE], trail.pegged[DEALER] = OPENING, 0, 0, 0
     for place in range(len(history)):
         if history[place] == NO_CARD:
             break
@@ -59,12 +73,14 @@ def retrace(tables: Record, history: Codes, mine: Codes, trail: Record) -> None:
         if not mine[place]:
             trail.situations[trail.length], trail.moves[trail.length] = trail.now, move
             trail.length += 1
-        trail.now = tables.moves[trail.now, move].leads_to
+        step = tables.moves[trail.now, move]
+        trail.pegged[tables.situations[trail.now].turn ^ (step.points < 0)] += abs(step.points)
+        trail.now = step.leads_to
 
 
-@pegboard.kernel
-def explain(tables: Record, trail: Record, hand: int, style: Record) -> tuple[float, int]:
-    """The chance of the moves in `trail` by a player left with `hand`; and the hand at first."""
+@pegboard.kernel(forceinline=True, error_model="numpy")
+def explain(tables: Record, trail: Record, hand: int, style: Record) -> float:
+    """The chance of the moves in `trail` by a player left with `hand`."""
     chance = 1.0
     for place in range(trail.length - 1, -1, -1):
         move = trail.moves[place]
@@ -73,7 +89,7 @@ def explain(tables: Record, trail: Record, hand: int, style: Record) -> tuple[fl
             # The card seen is one in particular, and any of its rank might have been played.
             chance /= copies(wide(tables.hands[hand].slots), move)
         chance *= chance_of_move(tables, trail.situations[place], hand, move, style)
-    return chance, hand
+    return chance
 
 
 @pegboard.kernel
@@ -83,25 +99,26 @@ def note_styles(tables: Record, rows: Records, evidence: Floats, trail: Record) 
         retrace(tables, rows[index].previous_history, rows[index].previous_history_mine, trail)
         if trail.now == FINISH:  # a game may have ended before every card was shown
             for style in range(len(tables.styles)):
-                chance, _ = explain(tables, trail, EMPTY, tables.styles[style])
+                chance = explain(tables, trail, EMPTY, tables.styles[style, UPRIGHT])
                 evidence[index, style] += np.log(chance)
 
 
 @pegboard.kernel
-def likeliest_style(tables: Record, evidence: Floats) -> int:
+def likeliest_style(evidence: Floats) -> int:
     """The style that best fits what the opponent has done so far."""
     best, most = 0, -np.inf
-    for style in range(len(tables.styles)):
-        if evidence[style] + tables.styles[style].log_prior > most:
-            best, most = style, evidence[style] + tables.styles[style].log_prior
+    for style in range(STYLE_COUNT):
+        fit = evidence[style] + LOG_PRIORS[style]
+        if fit > most:
+            best, most = style, fit
     return best
 
 
 @pegboard.kernel
-def form_belief(tables: Record, row: Record, style: Record, keeps: bool, belief: Record) -> None:
-    """Weigh every hand that the opponent may have left, after `retrace` has followed the deal."""
-    belief.unseen = unseen = unseen_in(row)
-    role, stock = 1 - row.is_dealer, stock_of(unseen)
+def form_belief(tables: Record, row: Record, style: int, uses: Techniques, belief: Record) -> None:
+    """Weigh every hand that the opponent may have left, given its `trail` and its `lean`."""
+    role, unseen, starter = 1 - row.is_dealer, unseen_in(row), card_rank(row.starter)
+    stock, stage = stock_of(unseen), _stage_at_the_discard(row, belief.trail, uses.board)
     flush_suits = ALL_SUITS
     for card in row.opponent_played:
         if card != NO_CARD:
@@ -112,11 +129,13 @@ def form_belief(tables: Record, row: Record, style: Record, keeps: bool, belief:
         belief.weight[hand - first] = 0
         ways = ways_to_hold(tables.hands[hand], stock)
         if ways > 0:
-            chance, kept = explain(tables, belief.trail, hand, style)
-            keep = belief.keep[hand - first] = kept - FIRST_KEEP
+            keep = belief.keep[hand - first] = _keep_of(tables, hand, belief.trail)
+            lean = belief.lean[tables.shows[starter, keep]]
+            chance = explain(tables, belief.trail, hand, tables.styles[style, lean])
             flush = _ways_to_flush(tables.hands[hand], flush_suits, unseen)
             plain = ways - flush
-            if keeps:
+            if uses.keeps:
+                chance *= tables.late_keeps[stage, role, keep]
                 flush, plain = (
                     flush * tables.flush_keeps[role, keep],
                     plain * tables.keeps[role, keep],
@@ -125,6 +144,22 @@ def form_belief(tables: Record, row: Record, style: Record, keeps: bool, belief:
             total += chance * (plain + flush)
             flushes += chance * flush
     belief.total, belief.flush = total, flushes / total
+
+
+@pegboard.kernel
+def _stage_at_the_discard(row: Record, trail: Record, heeds_board: bool) -> int:
+    holes, heels = holes_of(row, heeds_board), HEELS * (card_rank(row.starter) == JACK)
+    pone, dealer = (holes.opponent, holes.own) if row.is_dealer else (holes.own, holes.opponent)
+    return stage_of(pone - trail.pegged[PONE], dealer - trail.pegged[DEALER] - heels)
+
+
+@pegboard.kernel(inline="always")
+def _keep_of(tables: Record, hand: int, trail: Record) -> int:
+    """What a player who is left with `hand` had kept."""
+    for place in range(trail.length):
+        if trail.moves[place] != PASS:
+            hand = wide(tables.hands[hand].plus[trail.moves[place]])
+    return hand - FIRST_KEEP
 
 
 @pegboard.kernel(inline="always")

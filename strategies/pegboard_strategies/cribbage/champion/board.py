@@ -14,6 +14,11 @@ CRIB_SCORES = 25
 POINT = 1e-6
 """What a point is worth in itself, so that a game as good as decided is still played well."""
 
+BANDS = np.array((0, 96, 107, 114, 118))
+"""The first holes of stretches of the board, in each of which a player keeps much the same."""
+BAND_OF = np.digitize(np.arange(GOAL), BANDS) - 1
+STAGES = len(BANDS) ** 2
+
 
 class Holes(NamedTuple):
     """The scores on a board of 121."""
@@ -38,6 +43,12 @@ def holes_of(row: Record, heeds_board: bool) -> Holes:
     lead = round(lead * np.sqrt(GOAL / (nearer + min(abs(lead), WIDEST_LEAD))))
     lead = max(-WIDEST_LEAD, min(lead, WIDEST_LEAD))
     return Holes(max(lead, 0), max(-lead, 0))
+
+
+@pegboard.kernel
+def stage_of(pone: int, dealer: int) -> int:
+    """The number of the two roles' bands. It is 0 until either is near the goal."""
+    return int(len(BANDS) * BAND_OF[max(pone, 0)] + BAND_OF[max(dealer, 0)])
 
 
 @pegboard.kernel

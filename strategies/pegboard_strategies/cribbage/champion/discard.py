@@ -32,6 +32,10 @@ CHOICES = len(SPLITS)
 STARTERS = CARDS - DEALT
 SUIT_BONUSES = 7
 """Suits add from 0 to 6 to a hand: a flush, its fifth card, and nobs."""
+PONES_PEGGING = 11
+"""Pone seldom pegs more than 10, so unless it goes out that counts as 10."""
+SAFE = 0.9995
+"""If the discard with the most points has this chance, no other is weighed."""
 CONTENDING = np.interp(np.arange(GOAL), (45, 75, 90, 109, 110), (0.5, 0.7, 2, 3.5, 100))
 """By the leader's hole: a discard that is more points than this behind the best is not weighed."""
 
@@ -42,7 +46,7 @@ DESK = np.dtype(
         ("counts", np.float32, (SHOW_SCORES,)),
         ("extras", cribs.EXTRAS, (SUIT_BONUSES,)),
         ("cribs", np.float32, (SHOW_SCORES,)),
-        ("chance", np.float32, (2, PEG_SCORES, PEG_SCORES)),  # without and with heels
+        ("chance", np.float32, (2, PONES_PEGGING, PEG_SCORES)),  # without and with heels
         ("points", np.float64, (CHOICES,)),
         ("cards", np.int16, (DEALT,)),  # the four kept, then the two thrown
     ],
@@ -77,8 +81,9 @@ def weigh_discards(
             chances[index, best] = 1
             continue
         _look_at_the_deal(tables, row, uses.crib, desk)
-        for split in range(CHOICES):
-            if desk.points[split] >= enough:
+        for step in range(CHOICES):
+            split = (best + step) % CHOICES
+            if desk.points[split] >= enough and (every or chances[index, best] < SAFE):
                 arrange(row.hand, split, desk.cards)
                 chance = _chance_of_winning(tables, _places(role, holes), uses, desk)
                 chances[index, split] = chance + POINT * (desk.points[split] - desk.points[best])
@@ -178,6 +183,6 @@ def _over_pegging(
             if dealer >= dealer_need:
                 wins = starters * (dealer_first if pone >= pone_need else 1.0)
             else:
-                wins = 0.0 if pone >= pone_need else chance[pone, dealer]
+                wins = 0.0 if pone >= pone_need else chance[min(pone, PONES_PEGGING - 1), dealer]
             total += tables.pegging[places.role, keep, pone, dealer] * wins
     return total

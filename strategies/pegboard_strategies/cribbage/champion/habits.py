@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 import pegboard
-from pegboard_strategies.cribbage.champion.styles import BYTE
 from pegboard_strategies.cribbage.champion.terms import OUTLOOK_UNIT, PASS
-from pegboard_strategies.cribbage.common.terms import Floats, Record, wide
+from pegboard_strategies.cribbage.common.terms import Floats, Record
 
 SLIP = 0.01
 """The share of moves put down to chance, so that no choice rules a hand out."""
@@ -54,9 +53,9 @@ def best_move(tables: Record, situation: int, hand: int, stance: Stance) -> int:
 def odds_of(tables: Record, situation: int, hand: int, rank: int, style: Record) -> float:
     """How readily a player of `style` plays `rank`: 0 if it does not fit."""
     move, outlook = tables.moves[situation, rank], outlook_after(tables, situation, hand, rank)
-    gain = np.uint64(BYTE + wide(outlook.own) - wide(outlook.opponent))
-    points = np.uint8(move.points)
-    return float(style.by_points[points] * style.by_risk[move.risk] * style.by_gain[gain])
+    at_once = style.by_points[np.uint8(move.points)] * style.by_risk[move.risk]
+    later = style.by_own[outlook.own] * style.by_opponent[outlook.opponent]
+    return float(at_once * later * style.by_liking[np.uint8(outlook.liking)])
 
 
 @pegboard.kernel(inline="always")
@@ -69,14 +68,15 @@ def list_odds(tables: Record, situation: int, hand: int, style: Record, odds: Fl
     return total
 
 
-@pegboard.kernel
+@pegboard.kernel(forceinline=True, error_model="numpy")
 def chance_of_move(tables: Record, situation: int, hand: int, move: int, style: Record) -> float:
     """The chance that a player of `style` makes `move`, a pass or a card of `hand`."""
     ranks, highest = tables.hands[hand].distinct, tables.situations[situation].highest
     if move == PASS:
         return 1.0 if ranks[0] > highest else 0.0
-    total, choices = 0.0, 0
+    made, total, choices = 0.0, 0.0, 0
     for place in range(tables.hands[hand].size):
-        total += odds_of(tables, situation, hand, ranks[place], style)
+        odds = odds_of(tables, situation, hand, ranks[place], style)
+        made, total = odds if ranks[place] == move else made, total + odds
         choices += ranks[place] <= highest
-    return (1 - SLIP) * odds_of(tables, situation, hand, move, style) / total + SLIP / choices
+    return (1 - SLIP) * made / total + SLIP / choices

@@ -10,7 +10,6 @@ from pegboard.games.cribbage import KEPT, NO_CARD, SPLITS, Advice, Batch, BatchS
 from pegboard_strategies.cribbage.champion import advice, discard, pegging
 from pegboard_strategies.cribbage.champion.belief import TRAIL, evidence_in, note_styles
 from pegboard_strategies.cribbage.champion.board import chances_before_deal
-from pegboard_strategies.cribbage.champion.book import from_the_book, odds_by_the_book, part_of
 from pegboard_strategies.cribbage.champion.cribs import mean_crib
 from pegboard_strategies.cribbage.champion.styles import STYLE_COUNT
 from pegboard_strategies.cribbage.champion.tables import shipped_tables
@@ -55,20 +54,9 @@ class Champion(BatchStrategy):
         return np.take_along_axis(batch.hand, SPLITS[splits, KEPT:], axis=1)
 
     def play_batch(self, batch: Batch) -> Codes:
-        cards = from_the_book(shipped_tables(), batch, self._uses)
-        rest = part_of(batch, cards == NO_CARD)
-        ranks = self._play_chances(rest, every=False).argmax(axis=1)
-        of_that_rank = rest.legal // SUITS + 1 == ranks[:, None]
-        cards[cards == NO_CARD] = rest.legal[np.arange(len(rest)), of_that_rank.argmax(axis=1)]
-        return cards
-
-    def play_odds(self, batch: Batch) -> Floats:
-        """For each row, the chance of each card of `legal`. Only the book mixes."""
-        odds = odds_by_the_book(shipped_tables(), batch, self._uses)
-        searched = np.asarray(odds.sum(axis=1) == 0)
-        rest = part_of(batch, searched)
-        odds[searched] = rest.legal == self.play_batch(rest)[:, None]
-        return odds
+        ranks = self._play_chances(batch, every=False).argmax(axis=1)
+        of_that_rank = batch.legal // SUITS + 1 == ranks[:, None]
+        return np.asarray(batch.legal[np.arange(len(batch)), of_that_rank.argmax(axis=1)])
 
     def advise_discard(self, view: View) -> Advice:
         """The 15 discards, each with its chance of winning the game."""
@@ -79,9 +67,7 @@ class Champion(BatchStrategy):
 
     def advise_play(self, view: View) -> Advice:
         """The legal cards, each with its chance of winning the game."""
-        batch = self.batch_of(view)
-        (booked,) = from_the_book(shipped_tables(), batch, self._uses)
-        return advice.play_advice(view, self._stated_chances(batch)[0], booked)
+        return advice.play_advice(view, self._stated_chances(self.batch_of(view))[0])
 
     def chances(self, batch: Batch) -> Floats:
         """For rows that all discard, the chance of winning after each of `SPLITS`.
@@ -121,7 +107,7 @@ class Champion(BatchStrategy):
                 tables, batch.rows, evidence_in(batch), self._uses, _desk(), every
             )
         rows = (advice.completions(tables, batch, index) for index in range(len(batch)))
-        return np.array([self._play_chances(copies, every=every).mean(axis=0) for copies in rows])
+        return np.array([self._play_chances(copies, every=True).mean(axis=0) for copies in rows])
 
 
 @cache

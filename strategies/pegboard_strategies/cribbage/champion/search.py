@@ -36,7 +36,9 @@ GOLDEN = round(ROUNDINGS * (5**0.5 - 1) / 2)
 
 LOWEST_BIT = np.array([(bits & -bits).bit_length() - 1 for bits in range(1 << MOVES)], np.int8)
 
-GUESS = np.dtype([("hand", np.uint16), ("show", np.uint16), ("tickets", np.int32)])
+GUESS = np.dtype(
+    [("hand", np.uint16), ("show", np.uint8), ("lean", np.uint8), ("tickets", np.int32)]
+)
 NODE = np.dtype(
     [
         ("wins", np.float64),  # summed over its tickets
@@ -96,7 +98,7 @@ def plant(tables: Record, belief: Record, row: Record, tickets: int, tree: Recor
         if int(due) > given:
             guess = tree.guesses[size]
             guess.hand, guess.show = first + index, tables.shows[starter, belief.keep[index]]
-            guess.tickets, given = int(due) - given, int(due)
+            guess.lean, guess.tickets, given = belief.lean[guess.show], int(due) - given, int(due)
             size += 1
     root = tree.nodes[0]
     root.situation, root.hand, root.own, root.opponent = belief.trail.now, hand, 0, 0
@@ -113,7 +115,7 @@ def mean_chance(tree: Record, own: int, opponent: int) -> float:
     return float(wins / root.tickets)
 
 
-@pegboard.kernel
+@pegboard.kernel(error_model="numpy")
 def search(tables: Record, plan: Plan, rank: int, tree: Record) -> float:
     """Our chance of winning if we play `rank` at the root."""
     tree.size, tree.guessed, tree.rounding = 1, tree.nodes[0].last, 0
@@ -194,10 +196,11 @@ def _choose(tables: Record, plan: Plan, index: int, tree: Record) -> None:
 @pegboard.kernel(inline="always")
 def _reply(tables: Record, plan: Plan, index: int, tree: Record) -> None:
     """The opponent's turn: a node for each move that gets a ticket."""
-    node, style = tree.nodes[index], tables.styles[plan.style]
+    node = tree.nodes[index]
     tree.moves_made = 0
     for place in range(node.first, node.last):
-        _part_tickets(tables, style, node.situation, tree.guesses[place], tree)
+        guess = tree.guesses[place]
+        _part_tickets(tables, tables.styles[plan.style, guess.lean], node.situation, guess, tree)
     while tree.moves_made:
         move = wide(LOWEST_BIT[tree.moves_made])
         tree.moves_made &= tree.moves_made - 1
@@ -234,11 +237,8 @@ def _part_tickets(
 @pegboard.kernel(inline="always")
 def _file_reply(tables: Record, guess: Record, move: int, tickets: int, tree: Record) -> None:
     reply = tree.replies[move, tree.replied[move]]
-    reply.hand, reply.show, reply.tickets = (
-        tables.hands[guess.hand].minus[move],
-        guess.show,
-        tickets,
-    )
+    reply.hand, reply.tickets = tables.hands[guess.hand].minus[move], tickets
+    reply.show, reply.lean = guess.show, guess.lean
     tree.replied[move] += np.uint64(tickets > 0)
     tree.moves_made |= (tickets > 0) << move
 

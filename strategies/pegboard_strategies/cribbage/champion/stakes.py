@@ -10,7 +10,13 @@ from pegboard_strategies.cribbage.champion.hands import hand_of
 from pegboard_strategies.cribbage.champion.terms import FLUSH, GOAL, PEG_SCORES, SHOW_SCORES
 from pegboard_strategies.cribbage.common.rank_sets import stock_size
 from pegboard_strategies.cribbage.common.terms import JACK, Record, wide
-from pegboard_strategies.cribbage.common.unseen import WHOLE_DECK, is_unseen, stock_of, without
+from pegboard_strategies.cribbage.common.unseen import (
+    WHOLE_DECK,
+    is_unseen,
+    stock_of,
+    unseen_in,
+    without,
+)
 
 BLOCKS = 3
 GAINS = BLOCKS * PEG_SCORES
@@ -37,11 +43,16 @@ STAKES = np.dtype(
 
 
 @pegboard.kernel
-def set_stakes(tables: Record, row: Record, holes: Holes, belief: Record, stakes: Record) -> None:
-    """Work out the stakes of a position in the play."""
-    stakes.own_need, stakes.opponent_need = GOAL - holes.own, GOAL - holes.opponent
+def count_the_show(tables: Record, row: Record, stakes: Record) -> None:
+    """Note the count of our hand, and the chance of each count of the crib."""
     stakes.own_show = _own_show(row, stakes)
-    _count_crib(tables, row, belief.unseen, stakes)
+    _count_crib(tables, row, unseen_in(row), stakes)
+
+
+@pegboard.kernel
+def set_stakes(tables: Record, row: Record, holes: Holes, belief: Record, stakes: Record) -> None:
+    """Work out the stakes of a position in the play, once its show is counted."""
+    stakes.own_need, stakes.opponent_need = GOAL - holes.own, GOAL - holes.opponent
     own, known = holes.own + stakes.own_show, stakes.with_suits_known
     for gain in range(0, GAINS, PEG_SCORES):
         stakes.window.fill(0)
@@ -104,5 +115,5 @@ def _opposing_nobs(row: Record, belief: Record) -> float:
     for card in row.opponent_played:
         if card != NO_CARD and card_rank(card) == JACK and card_suit(card) == suit:
             return 1.0
-    unseen = belief.unseen
+    unseen = unseen_in(row)
     return belief.cards / stock_size(stock_of(unseen)) if is_unseen(unseen, JACK, suit) else 0.0

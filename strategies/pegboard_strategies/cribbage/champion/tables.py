@@ -31,7 +31,11 @@ MOVE = np.dtype(
     [("outlooks", np.int32), ("leads_to", np.uint16), ("points", np.int8), ("risk", np.uint8)],
     align=True,
 )
-OUTLOOK = np.dtype([("own", np.uint8), ("opponent", np.uint8)])
+OUTLOOK = np.dtype([("own", np.uint8), ("opponent", np.uint8), ("liking", np.int8)])
+AS_STORED = (
+    *("shows", "keeps", "flush_keeps", "late_keeps", "throws", "throws_without"),
+    *("mean_crib", "mean_pegging", "dealer_out_first", "book"),
+)
 
 
 @cache
@@ -53,18 +57,13 @@ def assemble(stored: Arrays) -> Record:
         "moves": _moves(stored),
         "styles": tabulate_styles(),
         "outlooks": _records(
-            OUTLOOK, {name: stored[f"outlook_{name}"] for name in ("own", "opponent")}
+            OUTLOOK, {name: stored[f"outlook_{name}"] for name in OUTLOOK.names or ()}
         ),
         "after_deal": after_deal,
         "before_opposing_show": _before_opposing_show(after_deal, stored["opposing_shows"]),
         "pegging": pegging,
-        "dealer_out_first": stored["dealer_out_first"],
         "joined": _joined(hands),
-        "throws_without": stored["throws_without"],
-        **{
-            name: stored[name]
-            for name in ("shows", "keeps", "flush_keeps", "throws", "mean_crib", "mean_pegging")
-        },
+        **{name: stored[name] for name in AS_STORED},
     }
     layout = [(name, array.dtype, array.shape) for name, array in arrays.items()]
     tables = np.zeros(1, np.dtype(layout, align=True))

@@ -21,4 +21,7 @@ RACE = 8
 
 OUTLOOK_UNIT = 1 / 24
 RISK_UNIT = 1 / 26
-"""Outlooks and risks are bytes, in steps of this many points."""
+BOOK_UNIT = 1 / 64
+"""Outlooks, risks and the book are bytes, in steps of this many points."""
+LIKING_UNIT = 1 / 8
+"""A liking is a signed byte, in steps of this much in the log-odds."""

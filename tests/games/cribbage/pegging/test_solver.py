@@ -7,7 +7,7 @@ from pegboard.games.cribbage.pegging import rebuild
 from pegboard.games.cribbage.pegging.files import shipped
 from pegboard.games.cribbage.pegging.hands import COPIES, HANDS
 from pegboard.games.cribbage.pegging.openings import openings
-from pegboard.games.cribbage.pegging.solver import LeaningSolver, Solver
+from pegboard.games.cribbage.pegging.solver import Solver
 from tests.games.cribbage.pegging import small_deck
 from tests.games.cribbage.pegging.small_deck import DEALERS_POINTS, DIFFERENCE
 
@@ -20,19 +20,6 @@ def test_on_a_small_deck_the_solver_agrees_with_a_linear_program(worth):
     pone, dealer = solver.plans
     assert -solver.game.respond(0, dealer)[0] == pytest.approx(value, abs=2e-3)
     assert solver.game.respond(1, pone)[0] == pytest.approx(value, abs=2e-3)
-
-
-def test_a_leaning_solver_gives_up_less_to_a_rival_than_it_wins_from_its_model():
-    game, sound = small_deck.game(DIFFERENCE), small_deck.solved(DIFFERENCE).plans
-    erratic = Solver(game).plans
-    solver = LeaningSolver(game, erratic, trust=0.5)
-    for _ in range(40):
-        solver.step()
-    for role in (0, 1):
-        plans = (solver.plans[role], sound[role])
-        gain = np.subtract(*(game.value(role, plan, erratic[1 - role]) for plan in plans))
-        risk = np.subtract(*(game.respond(1 - role, plan)[0] for plan in plans))
-        assert gain > risk + 0.01
 
 
 def test_the_openings_of_plans_that_play_at_random_are_those_of_the_plain_deals():

@@ -22,7 +22,7 @@ def test_advice_has_a_legend_and_the_best_throw_is_called_so(cli):
         ("discard 5-5-6-7-J-Q --threw 5-5", "Expectation"),
         ("discard 3-4-J-J-Q-K --dealer --score 118 --opponent-score 116 --threw 3-4", "Potency"),
         ("play --kept 4-5-9-K --played 5", "Minimization"),
-        ("play --kept 3-5-9-K --sequence Q --dealer --played 3", "Maximization"),
+        ("play --kept 3-7-9-K --sequence 8 --dealer --played 3", "Maximization"),
         (
             "play --kept A445 --sequence 6A746 --starter 8 --discards 79 --dealer --score 114 "
             "--opponent-score 105 --played 5",

@@ -9,8 +9,9 @@ from pegboard.games.cribbage import DECK, play_view
 from pegboard_strategies.cribbage import Champion
 from pegboard_strategies.cribbage.champion.belief import BELIEF, form_belief, retrace
 from pegboard_strategies.cribbage.champion.hands import FIRST
-from pegboard_strategies.cribbage.champion.styles import ERRATIC, SOUND, STYLES
+from pegboard_strategies.cribbage.champion.styles import ERRATIC, SOUND, STYLES, UPRIGHT
 from pegboard_strategies.cribbage.champion.tables import shipped_tables
+from pegboard_strategies.cribbage.champion.techniques import Techniques
 
 
 def believe(view, style=SOUND, keeps=True):
@@ -18,7 +19,8 @@ def believe(view, style=SOUND, keeps=True):
     tables, row = shipped_tables(), Champion().batch_of(view).rows[0]
     belief = np.zeros(1, BELIEF)[0]
     retrace(tables, row["history"], row["history_mine"], belief["trail"])
-    form_belief(tables, row, tables["styles"][style], keeps, belief)
+    belief["lean"] = UPRIGHT
+    form_belief(tables, row, style, Techniques(keeps=keeps), belief)
     size = belief["cards"]
     hands = tables["hands"]["ranks"][FIRST[size] : FIRST[size + 1], :size].tolist()
     chances = (belief["weight"] / belief["total"])[: len(hands)]
@@ -46,6 +48,27 @@ def test_pone_is_thought_to_keep_fives_and_throw_kings():
     view = play_view("AC 2D 3H 9S", "8H", is_dealer=True, starter="2H", discards="7C 7D")
     chances, _ = believe(view)
     assert holding(chances, 5) > 1.5 * holding(chances, 13)
+
+
+def test_a_dealer_who_had_to_peg_out_is_thought_to_have_kept_low_cards():
+    def low_cards(opponent_score):
+        board = {"score": 112, "opponent_score": opponent_score}
+        view = play_view("6C 7D 8H 9S", starter="KH", discards="KC KD", **board)
+        return sum(
+            chance * sum(rank <= 4 for rank in hand) for hand, chance in believe(view)[0].items()
+        )
+
+    assert low_cards(118) > low_cards(60) + 0.15
+
+
+def test_the_points_pegged_since_the_discard_do_not_change_what_was_kept():
+    def chances(score):
+        known = {"starter": "KH", "discards": "KC KD", "score": score, "opponent_score": score + 2}
+        return believe(play_view("6C 7D 8H 9S", "8H 7C", **known))[0]
+
+    # The dealer has made 15 for two. Both were at the score given, and at 96 keeps start to change.
+    assert chances(95) == chances(50)
+    assert chances(96) != chances(50)
 
 
 def test_a_go_rules_out_every_card_that_would_have_fitted():
@@ -81,7 +104,8 @@ class Profiler(Champion):
 
 
 @pytest.mark.parametrize(
-    ("opponent", "style"), [("random", "erratic"), ("greedy", "greedy"), ("champion", "sound")]
+    ("opponent", "style"),
+    [("random", "erratic"), ("greedy", "greedy"), ("champion(book=False)", "expert")],
 )
 def test_one_game_mostly_shows_the_style_of_the_opponent(opponent, style):
     Profiler.verdicts.clear()

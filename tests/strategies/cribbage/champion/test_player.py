@@ -7,6 +7,10 @@ from benchmarks.champion_calibration import calibration, stated_chances
 from benchmarks.duels import REFERENCE
 from pegboard.games.cribbage import Batch, advise, discard_view, play_view, score_hand
 from pegboard_strategies.cribbage import Champion
+from pegboard_strategies.cribbage.champion.rebuild.positions import rows_after_the_cut, searched
+from pegboard_strategies.cribbage.champion.styles import ERRATIC, EXPERT
+from pegboard_strategies.cribbage.champion.tables import shipped_tables
+from pegboard_strategies.cribbage.champion.techniques import Techniques
 
 pytestmark = pytest.mark.slow
 
@@ -47,7 +51,7 @@ def test_an_effort_out_of_range_is_refused(effort):
         Champion(effort=effort)
 
 
-@pytest.mark.parametrize("method", ["discard_batch", "play_batch", "play_odds", "chances"])
+@pytest.mark.parametrize("method", ["discard_batch", "play_batch", "chances"])
 def test_a_batch_with_too_little_memory_is_refused(method):
     view = play_view("AC 2D 3H 4S", starter="9H", discards="KC KD")
     with pytest.raises(pegboard.PegboardError, match="Set memory_size"):
@@ -56,8 +60,8 @@ def test_a_batch_with_too_little_memory_is_refused(method):
 
 def test_the_greatest_effort_fits_in_the_tree():
     view = play_view("AC 2D 3H 4S", starter="9H", discards="KC KD", score=100, opponent_score=100)
-    usual, deepest = (advise(view, f"champion(effort={effort})").win.max() for effort in (1, 30))
-    assert usual == pytest.approx(deepest, abs=0.02)
+    deep, deepest = (advise(view, f"champion(effort={effort})").win.max() for effort in (8, 30))
+    assert deep == pytest.approx(deepest, abs=0.02)
 
 
 class Reshuffled(Champion):
@@ -70,16 +74,31 @@ class Reshuffled(Champion):
         return cards
 
 
-def test_the_book_is_for_a_sound_opponent_far_from_the_goal_and_advice_follows_it():
-    def leads(strategy="champion", **board):
-        known = {"starter": "2H", "discards": "KC 3D"}
-        views = (play_view("5 6 7 8", seed=seed, **known, **board) for seed in range(12))
-        tables = [advise(view, strategy) for view in views]
-        assert all(table.play[0] == table.attrs["choice"] for table in tables)
-        return ["By the book" in table.attrs["notes"] for table in tables]
+def test_the_book_is_for_a_skilled_opponent_far_from_the_goal():
+    def gaps(effort, style=EXPERT, **board):
+        view = play_view("3 6 7 K", starter="2H", discards="KC 3D", **board)
+        player = Champion(effort=effort)
+        player.batch_of(view).memory[:, style] = 100
+        return np.diff(player.chances(player.batch_of(view))[0])
 
-    assert any(leads())
-    assert not any(leads(opponent_score=91) + leads("champion(book=False)"))
+    def is_booked(**keys):
+        return gaps(0.1, **keys) == pytest.approx(gaps(10, **keys), rel=0.02)
+
+    assert is_booked()
+    assert not is_booked(style=ERRATIC)
+    assert not is_booked(score=91, opponent_score=91)
+
+
+def test_the_book_chooses_as_a_long_search_does_and_better_than_a_usual_one():
+    generator = np.random.default_rng(0)
+    cards = generator.random((300, 52)).argsort(axis=1)
+    rows = rows_after_the_cut(cards[:, :6], cards[:, 6], 0, generator)
+    long, booked, usual = (
+        searched(shipped_tables(), rows, EXPERT, Techniques(effort, book=book), every=True)
+        for effort, book in ((25.0, False), (1.0, True), (1.0, False))
+    )
+    lost = [long.max(axis=1) - long[range(300), one.argmax(axis=1)] for one in (booked, usual)]
+    assert lost[0].mean() < min(lost[1].mean(), 0.0005)
 
 
 def test_an_answer_does_not_depend_on_the_rows_before_it():

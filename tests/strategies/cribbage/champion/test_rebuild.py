@@ -6,10 +6,13 @@ import pytest
 from click.testing import CliRunner
 
 from pegboard.games.cribbage import pegging_situations
-from pegboard_strategies.cribbage.champion.rebuild import rounds
+from pegboard_strategies.cribbage.champion.habits import list_odds
+from pegboard_strategies.cribbage.champion.hands import hand_of
+from pegboard_strategies.cribbage.champion.rebuild import rounds, watching
 from pegboard_strategies.cribbage.champion.rebuild.__main__ import main
 from pegboard_strategies.cribbage.champion.rebuild.dealing import tabulate_shows
-from pegboard_strategies.cribbage.champion.tables import SHIPPED, shipped_tables
+from pegboard_strategies.cribbage.champion.styles import EXPERT, UPRIGHT
+from pegboard_strategies.cribbage.champion.tables import OPENING, SHIPPED, shipped_tables
 
 pytestmark = pytest.mark.slow
 
@@ -65,3 +68,21 @@ def test_the_mean_cribs_agree_with_published_ones():
         published = [[row["schell_opp"], row["schell_own"]] for row in csv.DictReader(file)]
     gaps = shipped_tables()["mean_crib"] - np.array(published, float).T
     assert np.abs(gaps).mean() < 0.2
+
+
+def test_a_liking_that_was_planted_is_found():
+    tables = shipped_tables().copy()
+    hand = hand_of(tables, np.array([8, 20, 24, 48], np.int16))  # 3 6 7 K
+    choices = np.zeros(1_000, watching.CHOICE)
+    choices["situation"], choices["hand"] = OPENING, hand
+    choices["move"] = np.repeat([3, 6, 7, 13], [100, 200, 600, 100])
+    tables["outlooks"]["liking"] = watching.tabulate_likings(tables, choices)["outlook_liking"]
+    odds = np.zeros(4)
+    total = list_odds(tables, OPENING, hand, tables["styles"][EXPERT, UPRIGHT], odds)
+    assert odds / total == pytest.approx([0.1, 0.2, 0.6, 0.1], abs=0.03)
+
+
+def test_the_tables_of_pegging_have_the_means_that_are_stated():
+    tables, gains = shipped_tables(), np.arange(16) - np.arange(16)[:, None]
+    means = (tables["pegging"] * gains).sum(axis=(2, 3)) * [[-1], [1]]
+    assert means == pytest.approx(tables["mean_pegging"], abs=0.06)

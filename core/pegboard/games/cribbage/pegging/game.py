@@ -83,8 +83,8 @@ class PeggingGame:
         regrets: Plan,
         opposing: Plan,
         discount: float,
-        average: Plan = NO_PLAN,
-        weight: float = 0,
+        average: Plan,
+        weight: float,
     ) -> None:
         """Discount and add to the `regrets` of `role`. Add the other's traffic to `average`."""
         self._sweep(role, Aim.LEARN, regrets, opposing, (average, weight, discount))

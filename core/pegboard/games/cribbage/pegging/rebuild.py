@@ -12,20 +12,16 @@ from pegboard.games.cribbage.cards import DEALT, DECK, KEPT, USUAL_GOAL
 from pegboard.games.cribbage.pegging.files import SHIPPED, save, shipped
 from pegboard.games.cribbage.pegging.game import PeggingGame
 from pegboard.games.cribbage.pegging.hands import KEEPS, number_of
-from pegboard.games.cribbage.pegging.inquiry import Witness, inquire, times_dealt
 from pegboard.games.cribbage.pegging.policy import condense, pack, plan_of
 from pegboard.games.cribbage.pegging.situations import pegging_situations
-from pegboard.games.cribbage.pegging.solver import LeaningSolver, Solver
-from pegboard.games.cribbage.pegging.terms import DEALER, PONE, ROLES, Array, Arrays, Plan
+from pegboard.games.cribbage.pegging.solver import Solver
+from pegboard.games.cribbage.pegging.terms import DEALER, PONE, ROLES, Array, Arrays
 from pegboard.games.cribbage.views import blank_rows
 
 GOOD_PLAYER = "champion"
 SEED = 31
 DEALS, DEALS_AT_ONCE = 500_000, 10_000
 STEPS, STEPS_BETWEEN_SAVES = 60, 10
-SAMPLES = 1_000
-TRUST = 0.5
-"""With --against, how often the opponent is taken to be that player."""
 
 
 def count_keeps(deals: int) -> Array:
@@ -42,17 +38,6 @@ def count_keeps(deals: int) -> Array:
             kept = dealt[(dealt[:, :, None] != thrown[:, None, :]).all(axis=2)].reshape(-1, KEPT)
             counts[role] += np.bincount(number_of(kept), minlength=KEEPS)
     return counts
-
-
-def model_of(game: PeggingGame, spec: str) -> list[Plan]:
-    """How a player pegs in each role."""
-    witness, generator = (
-        Witness(pegboard.player(spec, game="cribbage")),
-        np.random.default_rng(SEED),
-    )
-    times = [times_dealt(game, role, SAMPLES) for role in ROLES]
-    with progress_bar(True, total=int(np.sum(times)), unit="keep") as bar:
-        return [inquire(game, witness, role, times[role], generator, bar.update) for role in ROLES]
 
 
 def solve(solver: Solver, steps: int, checkpoint: Path) -> Arrays:
@@ -87,19 +72,14 @@ def solve(solver: Solver, steps: int, checkpoint: Path) -> Arrays:
     is_flag=True,
     help=f"Count the keeps afresh from {GOOD_PLAYER}'s discards. That changes the game.",
 )
-@click.option("--against", metavar="SPEC", help="Lean towards punishing this player. Needs --out.")
-def main(out: Path, steps: int, checkpoint: Path, new_keeps: bool, against: str | None) -> None:
+def main(out: Path, steps: int, checkpoint: Path, new_keeps: bool) -> None:
     """Solve the pegging game on one core. Run it again to resume, or with more --steps."""
     for path in (out, checkpoint):
         if not path.parent.is_dir():
             raise click.UsageError(f"{path.parent} does not exist.")
-    if against and out.resolve() == SHIPPED.resolve():
-        raise click.UsageError("what leans against a player is no equilibrium. Give it an --out.")
     keeps = count_keeps(DEALS) if new_keeps else shipped()["keeps"]
     try:
-        game = PeggingGame(pegging_situations(), keeps)
-        solver = LeaningSolver(game, model_of(game, against), TRUST) if against else Solver(game)
-        solution = solve(solver, steps, checkpoint)
+        solution = solve(Solver(PeggingGame(pegging_situations(), keeps)), steps, checkpoint)
     except pegboard.PegboardError as error:
         raise click.ClickException(str(error)) from None
     save(solution, out)

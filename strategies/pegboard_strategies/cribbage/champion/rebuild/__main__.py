@@ -3,7 +3,7 @@
 import click
 from tqdm import tqdm
 
-from pegboard_strategies.cribbage.champion.rebuild.rounds import ROUNDS, build
+from pegboard_strategies.cribbage.champion.rebuild.rounds import ROUNDS, STUDIES, build
 from pegboard_strategies.cribbage.champion.tables import SHIPPED, Arrays
 from pegboard_strategies.cribbage.common.table_file import rebuilds
 
@@ -18,7 +18,7 @@ from pegboard_strategies.cribbage.common.table_file import rebuilds
 def main(effort: float) -> Arrays:
     """Build champion's tables by self-play, on one core."""
     layout = "{l_bar}{bar}| {elapsed}<{remaining}"
-    with tqdm(total=sum(ROUNDS), bar_format=layout, disable=None) as bar:
+    with tqdm(total=sum(ROUNDS + STUDIES), bar_format=layout, disable=None) as bar:
         return build(effort, bar.update)
 
 

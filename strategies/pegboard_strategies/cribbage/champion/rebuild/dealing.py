@@ -41,7 +41,9 @@ DEAL = np.dtype(
         ("flush", np.uint8, (2,)),
         ("show", np.uint8, (2,)),
         ("crib", np.uint8),
-        ("starter", np.uint8),
+        ("starter", np.uint8),  # its rank
+        ("starter_card", np.int8),
+        ("cards", np.int8, (2, DEALT)),  # the four kept, then the two thrown
     ]
 )
 
@@ -145,6 +147,9 @@ def _deal_all(tables: Record, key: np.uint64, deals: Records, desk: Record) -> N
                 == card_suit(cards[2])
                 == card_suit(cards[3])
             )
+            for place in range(DEALT):
+                record.cards[role, place] = cards[place]
             record.show[role] = hand_points(cards, starter, False)
             crib[2 * role], crib[2 * role + 1] = cards[KEPT], cards[KEPT + 1]
         record.crib, record.starter = hand_points(crib, starter, True), card_rank(starter)
+        record.starter_card = starter

@@ -9,7 +9,7 @@ from pegboard.chance import below, derive, uniform
 from pegboard.games.cribbage import KEPT
 from pegboard_strategies.cribbage.champion.habits import EVEN, best_move, list_odds
 from pegboard_strategies.cribbage.champion.hands import ANY_KEEP, FIRST_KEEP
-from pegboard_strategies.cribbage.champion.styles import SOUND
+from pegboard_strategies.cribbage.champion.styles import SOUND, UPRIGHT
 from pegboard_strategies.cribbage.champion.tables import FINISH, OPENING, Arrays
 from pegboard_strategies.cribbage.champion.terms import OUTLOOK_UNIT, PASS, PEG_SCORES, RACE
 from pegboard_strategies.cribbage.common.rank_sets import KEEPS, slot
@@ -123,7 +123,7 @@ def _draw_opponent(tables: Record, hands: Codes, role: int, own: int, key: np.ui
 
 @pegboard.kernel
 def _sound_move(tables: Record, situation: int, hand: int, key: np.uint64, odds: Floats) -> int:
-    total = list_odds(tables, situation, hand, tables.styles[SOUND], odds)
+    total = list_odds(tables, situation, hand, tables.styles[SOUND, UPRIGHT], odds)
     if total == 0:
         return PASS
     drawn, passed, choice = total * uniform(key), 0.0, 0
