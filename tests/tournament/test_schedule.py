@@ -66,3 +66,9 @@ def test_each_player_is_prepared_at_most_once_a_worker(write, here):
     run(players, plugins=[write("logged.py", source)], games=4_000, workers=2)
     prepared = (here / "prepared.txt").read_text().splitlines()
     assert 20 <= len(prepared) == len(set(prepared)) <= 40
+
+
+def test_nobody_is_named_as_playing_last_in_a_single_pairing():
+    paces = {"a": 1e-6, "b": 1e-6, "c": 1.0}
+    assert list(Schedule(Gaps(PAIRINGS, 100), 1, paces).slow) == ["c"]
+    assert not Schedule(Gaps(PAIRINGS[-1:], 100), 1, paces).slow

@@ -50,6 +50,7 @@ class Schedule:
             name: seconds
             for name, seconds in sorted(costs.items(), key=lambda one: one[1])
             if seconds >= NOTICEABLE_SECONDS and seconds_a_game[name] >= SLOW_FACTOR * usual
+            if len(gaps.left) > 1  # or there is nobody to play first
         }
         """Those who play last, the slowest last of all, with the seconds that each will cost."""
         self.seconds_left = sum(games * self._pace[one] for one, games in self._left.items())
