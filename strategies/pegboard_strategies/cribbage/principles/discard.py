@@ -10,10 +10,10 @@ from pegboard.chance import derive, uniform
 from pegboard.games.cribbage import DEALT, KEPT, NO_CARD, SPLITS
 from pegboard_strategies.cribbage.common.rank_sets import hand_of, set_index
 from pegboard_strategies.cribbage.common.splits import arrange
-from pegboard_strategies.cribbage.common.terms import DEALER, PONE, Codes
+from pegboard_strategies.cribbage.common.terms import DEALER, PONE, Codes, Record
 from pegboard_strategies.cribbage.principles.aims import pegging_term
 from pegboard_strategies.cribbage.principles.board_position import aim_for_discard
-from pegboard_strategies.cribbage.principles.end_game import NO_END, Race, chance_in_race, find_race
+from pegboard_strategies.cribbage.principles.end_game import NO_END, chance_in_race, find_race
 from pegboard_strategies.cribbage.principles.expectation import expectation, without_expectation
 from pegboard_strategies.cribbage.principles.game_theory import Memory, learn
 from pegboard_strategies.cribbage.principles.switches import Switches
@@ -51,7 +51,10 @@ def appraise_all(
     """For each row: its 15 discards appraised, the aim, and the end being raced for."""
     appraisals = np.zeros((len(rows), len(SPLITS)), APPRAISAL)
     aims, ends = np.empty((2, len(rows)), np.int64)
-    _appraise_rows(rows, on, learned, np.empty(DEALT, np.int16), appraisals, aims, ends)
+    cards = np.empty(DEALT, np.int16)
+    _appraise_rows(rows, on, learned, cards, appraisals, aims, ends)
+    if (ends != NO_END).any():  # apart, so that advice far from the end need not compile it
+        _weigh_races(rows, on, learned, cards, appraisals)
     return appraisals, aims, ends
 
 
@@ -73,24 +76,45 @@ def _appraise_rows(
 ) -> None:
     for at in range(len(rows)):
         row = rows[at]
-        role = DEALER if row.is_dealer else PONE
-        need, opponent_need = row.goal - row.score, row.goal - row.opponent_score
+        role, need, opponent_need = _standing(row)
         aims[at] = aim = aim_for_discard(on, learned, role, need, opponent_need)
-        race = find_race(on, learned, role, need, opponent_need)
-        ends[at] = race.end
+        ends[at] = find_race(on, learned, role, need, opponent_need).end
         for split in range(len(SPLITS)):
             arrange(row.hand, split, cards)
-            appraise(cards, on, learned, aim, race, into[at, split])
-            thrown = 1 << cards[KEPT] | 1 << cards[KEPT + 1]
-            into[at, split].worth += JITTER * uniform(
-                derive(row.key, thrown)
-            )  # ties fall at random
+            appraise(cards, on, learned, aim, role, into[at, split])
+            into[at, split].worth += _jitter(row, cards)
+
+
+@pegboard.kernel
+def _weigh_races(
+    rows: NDArray[Any], on: Switches, learned: Learned, cards: Codes, into: Appraisals
+) -> None:
+    """Where an end is raced for, make the chance of reaching it the discard's worth."""
+    for at in range(len(rows)):
+        role, need, opponent_need = _standing(rows[at])
+        race = find_race(on, learned, role, need, opponent_need)
+        for split in range(len(SPLITS) * (race.end != NO_END)):
+            arrange(rows[at].hand, split, cards)
+            one = into[at, split]
+            one.chance = chance_in_race(on, learned, race, cards, one.crib)
+            one.worth = one.chance + POINT_IN_A_RACE * one.total + _jitter(rows[at], cards)
+
+
+@pegboard.kernel
+def _standing(row: Record) -> tuple[int, int, int]:
+    """The role, and the holes that each side needs."""
+    return DEALER if row.is_dealer else PONE, row.goal - row.score, row.goal - row.opponent_score
+
+
+@pegboard.kernel
+def _jitter(row: Record, cards: Codes) -> float:
+    """Makes ties fall at random."""
+    return JITTER * uniform(derive(row.key, 1 << cards[KEPT] | 1 << cards[KEPT + 1]))
 
 
 @pegboard.kernel(forceinline=True)
-def appraise(cards: Codes, on: Switches, learned: Learned, aim: int, race: Race, into: Any) -> None:
-    """Appraise keeping the first four of `cards` and throwing the last two."""
-    role = race.role
+def appraise(cards: Codes, on: Switches, learned: Learned, aim: int, role: int, into: Any) -> None:
+    """Appraise keeping the first four of `cards` and throwing the last two, by points."""
     hand, crib = (
         expectation(cards, learned.crib[role]) if on.expectation else without_expectation(cards)
     )
@@ -98,9 +122,6 @@ def appraise(cards: Codes, on: Switches, learned: Learned, aim: int, race: Race,
     if aim != NO_AIM:
         into.pegging = pegging_term(aim, learned.pegging[role, aim, set_index(hand_of(cards))])
     into.worth = into.total = into.hand + into.crib + into.pegging
-    if race.end != NO_END:
-        into.chance = chance_in_race(on, learned, race, cards, crib)
-        into.worth = into.chance + POINT_IN_A_RACE * into.total
 
 
 @pegboard.kernel

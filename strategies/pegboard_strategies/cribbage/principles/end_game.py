@@ -61,7 +61,10 @@ def latency(on: Switches, learned: Learned, role: int, kept: int) -> Floats:
 
 @pegboard.kernel
 def chance_in_race(on: Switches, learned: Learned, race: Race, cards: Codes, crib: float) -> float:
-    """The chance of reaching our line first, in this deal, with the first four of `cards`."""
+    """The chance of reaching our line first, in this deal, with the first four of `cards`.
+
+    `crib` is its mean count, which only the dealer reads.
+    """
     kept = set_index(hand_of(cards))
     ours, theirs = potency(on, learned, race.role, kept), latency(on, learned, race.role, kept)
     we_peg_out, they_peg_out = _at_least(ours, race.need), _at_least(theirs, race.opponent_need)

@@ -17,7 +17,6 @@ from pegboard_strategies.cribbage.common.rank_sets import (
 from pegboard_strategies.cribbage.common.splits import arrange
 from pegboard_strategies.cribbage.common.terms import CARDS, DEALER, PONE
 from pegboard_strategies.cribbage.principles.discard import APPRAISAL, appraise, best_split
-from pegboard_strategies.cribbage.principles.end_game import NO_END, Race
 from pegboard_strategies.cribbage.principles.switches import ALL_ON
 from pegboard_strategies.cribbage.principles.tables import NO_AIM, OPTIMIZE, Learned
 
@@ -60,7 +59,7 @@ def _deal(
     for deck in decks:
         for split in range(len(SPLITS)):
             arrange(deck, split, cards)
-            appraise(cards, ALL_ON, learned, aim, Race(NO_END, role, 0, 0), appraisals[split])
+            appraise(cards, ALL_ON, learned, aim, role, appraisals[split])
         arrange(deck, best_split(appraisals), cards)
         sets[set_index(hand_of(cards))] += 1
         crib[0], crib[1] = cards[KEPT], cards[KEPT + 1]
