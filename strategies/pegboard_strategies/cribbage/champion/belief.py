@@ -7,7 +7,7 @@ from pegboard.games.cribbage import GO, KEPT, NO_CARD, Batch, card_rank, card_su
 from pegboard_strategies.cribbage.champion.board import holes_of, stage_of
 from pegboard_strategies.cribbage.champion.habits import chance_of_move
 from pegboard_strategies.cribbage.champion.hands import EMPTY, FIRST, FIRST_KEEP, ways_to_hold
-from pegboard_strategies.cribbage.champion.styles import LOG_PRIORS, STYLE_COUNT, UPRIGHT
+from pegboard_strategies.cribbage.champion.styles import LOG_PRIORS, SKILLED, STYLE_COUNT, UPRIGHT
 from pegboard_strategies.cribbage.champion.tables import FINISH, OPENING
 from pegboard_strategies.cribbage.champion.techniques import Techniques
 from pegboard_strategies.cribbage.champion.terms import PASS, SHOW_SCORES
@@ -118,7 +118,10 @@ def likeliest_style(evidence: Floats) -> int:
 def form_belief(tables: Record, row: Record, style: int, uses: Techniques, belief: Record) -> None:
     """Weigh every hand that the opponent may have left, given its `trail` and its `lean`."""
     role, unseen, starter = 1 - row.is_dealer, unseen_in(row), card_rank(row.starter)
-    stock, stage = stock_of(unseen), _stage_at_the_discard(row, belief.trail, uses.board)
+    stock, stage = (
+        stock_of(unseen),
+        _stage_at_the_discard(row, belief.trail, uses.board and SKILLED[style]),
+    )
     flush_suits = ALL_SUITS
     for card in row.opponent_played:
         if card != NO_CARD:

@@ -38,6 +38,7 @@ TICKETS = (192, 192, 192, 150, 110)
 """By the cards that the opponent holds. With few there are few lines, so tickets come cheap."""
 USUAL_SWING, LEAST_SWING = 0.018, 0.004
 """Those are for an even game's first deal. The tickets go by how much hangs on a point."""
+FOR_WANT_OF_A_BOOK = 2
 DECIDED = 0.0003
 """With less than this on a point, the first estimate will do."""
 NEAR_THE_END = 30
@@ -146,6 +147,8 @@ def _survey(
     set_stakes(tables, row, at.holes, belief, tree.stakes)
     swing = max(swing_of(tables, tree.stakes, at), LEAST_SWING)
     tickets = TICKETS[belief.cards] * uses.effort * swing / USUAL_SWING
+    if not SKILLED[style] and row.played[0] == NO_CARD:
+        tickets *= FOR_WANT_OF_A_BOOK
     plant(tables, belief, row, min(int(tickets), MOST_TICKETS), tree)
 
 

@@ -30,7 +30,7 @@ class Style(NamedTuple):
     liking: float = 0
     """How much more than all that says the search is seen to like the card."""
     skilled: bool = False
-    """Whether it leans with the board, and is met with the book."""
+    """Whether it keeps and leans with the board, and is met with the book."""
 
 
 STYLES = {

@@ -51,14 +51,16 @@ def test_pone_is_thought_to_keep_fives_and_throw_kings():
 
 
 def test_a_dealer_who_had_to_peg_out_is_thought_to_have_kept_low_cards():
-    def low_cards(opponent_score):
+    def low_cards(opponent_score, style=SOUND):
         board = {"score": 112, "opponent_score": opponent_score}
         view = play_view("6C 7D 8H 9S", starter="KH", discards="KC KD", **board)
         return sum(
-            chance * sum(rank <= 4 for rank in hand) for hand, chance in believe(view)[0].items()
+            chance * sum(rank <= 4 for rank in hand)
+            for hand, chance in believe(view, style)[0].items()
         )
 
     assert low_cards(118) > low_cards(60) + 0.15
+    assert low_cards(118, ERRATIC) == low_cards(60, ERRATIC)
 
 
 def test_the_points_pegged_since_the_discard_do_not_change_what_was_kept():
