@@ -118,10 +118,8 @@ def likeliest_style(evidence: Floats) -> int:
 def form_belief(tables: Record, row: Record, style: int, uses: Techniques, belief: Record) -> None:
     """Weigh every hand that the opponent may have left, given its `trail` and its `lean`."""
     role, unseen, starter = 1 - row.is_dealer, unseen_in(row), card_rank(row.starter)
-    stock, stage = (
-        stock_of(unseen),
-        _stage_at_the_discard(row, belief.trail, uses.board and SKILLED[style]),
-    )
+    stage = _stage_at_the_discard(row, belief.trail, uses.board and SKILLED[style])
+    stock = stock_of(unseen)
     flush_suits = ALL_SUITS
     for card in row.opponent_played:
         if card != NO_CARD:

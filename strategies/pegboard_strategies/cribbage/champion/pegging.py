@@ -39,6 +39,7 @@ TICKETS = (192, 192, 192, 150, 110)
 USUAL_SWING, LEAST_SWING = 0.018, 0.004
 """Those are for an even game's first deal. The tickets go by how much hangs on a point."""
 FOR_WANT_OF_A_BOOK = 2
+"""A first card gets so many times the tickets against an opponent for whom there is no book."""
 DECIDED = 0.0003
 """With less than this on a point, the first estimate will do."""
 NEAR_THE_END = 30

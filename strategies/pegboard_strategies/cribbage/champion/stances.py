@@ -11,6 +11,8 @@ from pegboard_strategies.cribbage.common.terms import DEALER, Codes, Record
 
 SPAN, WIDE_SPAN = 4, 8
 USUAL_PEGGING = 2
+LONG_SHOT, LONG_SHOT_SWING = 16, 0.01
+"""A game is not decided while pegging so many points would turn it."""
 HIGHEST_SHOW = 16
 """A better hand leans as this one does."""
 
@@ -36,11 +38,15 @@ def stance_of(tables: Record, stakes: Record, at: Prospect) -> Stance:
 @pegboard.kernel
 def swing_of(tables: Record, stakes: Record, at: Prospect) -> float:
     """The chance that hangs on a point, between the play going very well and very badly."""
-    best, worst = (
-        _chance(tables, stakes, at, WIDE_SPAN, 0),
-        _chance(tables, stakes, at, 0, WIDE_SPAN),
-    )
-    return (best - worst) / (2 * WIDE_SPAN)
+    swing = _spread(tables, stakes, at, WIDE_SPAN) / (2 * WIDE_SPAN)
+    if GOAL - max(at.holes.own, at.holes.opponent) > LONG_SHOT:
+        return swing
+    return max(swing, LONG_SHOT_SWING * _spread(tables, stakes, at, LONG_SHOT))
+
+
+@pegboard.kernel
+def _spread(tables: Record, stakes: Record, at: Prospect, points: int) -> float:
+    return _chance(tables, stakes, at, points, 0) - _chance(tables, stakes, at, 0, points)
 
 
 @pegboard.kernel

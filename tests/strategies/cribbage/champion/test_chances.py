@@ -81,6 +81,14 @@ def test_a_card_that_pegs_out_wins_for_certain():
     assert stated["9H"] < 0.9
 
 
+def test_a_long_shot_is_seen_in_a_game_that_is_otherwise_lost():
+    """Pone has pegged 6 for the third seven, and will count out. The fourth is worth 12."""
+    board = {"is_dealer": True, "score": 109, "opponent_score": 120}
+    stated = chances(play_view("7D 7S 9C AH", "7C 7D 7H", starter="8H", discards="KC QD", **board))
+    assert stated["7S"] == 1
+    assert stated["AH"] < 0.05
+
+
 def test_a_dealer_one_hole_from_home_cannot_lose_to_a_pone_far_behind():
     view = discard_view("AC 3D 7H 9S QC KD", is_dealer=True, score=120, opponent_score=90)
     assert min(chances(view).values()) > 0.999
