@@ -19,6 +19,7 @@ ISOLATED = (
     ("pig", "Asked", pig.PLUGIN, 300_000, 0.6),
     ("cribbage", "Trivial", cribbage.PLUGIN, 30_000, 0.6),
 )
+NODE_GAMES = 200_000
 NODE = """
 require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
   const answers = JSON.parse(line).views.map((view) => view.turn_total < 20);
@@ -67,13 +68,16 @@ def isolation() -> None:
 def node() -> None:
     """Two Node programs against two Python classes."""
     programs = [f'{{ name = "{name}", command = ["node", "-e", """{NODE}"""] }}' for name in "ab"]
-    shares = [
-        run_rate("pig", programs, 100_000)
-        / run_rate("pig", ["Asked", "Asked()"], 300_000, plugin=pig.PLUGIN)
+    classes = functools.partial(
+        run_rate, "pig", ["Asked", "Asked()"], NODE_GAMES, plugin=pig.PLUGIN
+    )
+    rounds = [
+        (run_rate("pig", programs, NODE_GAMES), classes(keys="isolate = true"), classes())
         for _ in range(ROUNDS)
     ]
-    share = statistics.median(shares)
-    report("Node, as a share of a Python class's speed", f"{share:.0%}", "33%", share >= 1 / 3)
+    for place, where in enumerate(("in its own process", "beside the engine"), start=1):
+        share = statistics.median(one[0] / one[place] for one in rounds)
+        report(f"Node, as a share of a Python class {where}", f"{share:.0%}", "33%", share >= 1 / 3)
 
 
 def write_pig_class(folder: Path) -> None:

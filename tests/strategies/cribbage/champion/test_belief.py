@@ -5,10 +5,11 @@ import numpy as np
 import pytest
 
 import pegboard
-from pegboard.games.cribbage import DECK, play_view
+from pegboard.games.cribbage import DECK, Batch, parse_cards, play_view
 from pegboard_strategies.cribbage import Champion
 from pegboard_strategies.cribbage.champion.belief import BELIEF, form_belief, retrace
 from pegboard_strategies.cribbage.champion.hands import FIRST
+from pegboard_strategies.cribbage.champion.rebuild.positions import frozen, rows_holding
 from pegboard_strategies.cribbage.champion.styles import ERRATIC, SOUND, STYLES, UPRIGHT
 from pegboard_strategies.cribbage.champion.tables import shipped_tables
 from pegboard_strategies.cribbage.champion.techniques import Techniques
@@ -50,17 +51,24 @@ def test_pone_is_thought_to_keep_fives_and_throw_kings():
     assert holding(chances, 5) > 1.5 * holding(chances, 13)
 
 
-def test_a_dealer_who_had_to_peg_out_is_thought_to_have_kept_low_cards():
-    def low_cards(opponent_score, style=SOUND):
-        board = {"score": 112, "opponent_score": opponent_score}
+def test_a_skilled_dealer_near_the_goal_is_thought_to_keep_what_champion_keeps_there():
+    def believed(style, pone, dealer):
+        board = {"score": pone, "opponent_score": dealer}
         view = play_view("6C 7D 8H 9S", starter="KH", discards="KC KD", **board)
-        return sum(
-            chance * sum(rank <= 4 for rank in hand)
-            for hand, chance in believe(view, style)[0].items()
-        )
+        hands = believe(view, style)[0].items()
+        return sum(chance * np.bincount(hand, minlength=14) for hand, chance in hands)
 
-    assert low_cards(118) > low_cards(60) + 0.15
-    assert low_cards(118, ERRATIC) == low_cards(60, ERRATIC)
+    generator = np.random.default_rng(0)
+    seen = [card.code for card in parse_cards("6C 7D 8H 9S KH KC KD")]
+    dealt = generator.permuted(np.tile(np.setdiff1d(range(52), seen), (2_000, 1)), axis=1)[:, :6]
+    rows = rows_holding(dealt, 1, generator)
+    rows["score"], rows["opponent_score"] = 115, 116
+    thrown = Champion().discard_batch(Batch(frozen(rows), np.zeros((2_000, Champion.memory_size))))
+    ranks = [np.bincount(cards.ravel() // 4 + 1, minlength=14) for cards in (dealt, thrown)]
+    kept = np.subtract(*ranks) / 2_000
+    late, early = (np.abs(believed(SOUND, *at) - kept).sum() for at in ((116, 115), (0, 0)))
+    assert late < early / 2
+    assert np.array_equal(believed(ERRATIC, 116, 115), believed(ERRATIC, 0, 0))
 
 
 def test_the_points_pegged_since_the_discard_do_not_change_what_was_kept():
