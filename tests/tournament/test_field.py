@@ -1,8 +1,10 @@
 import json
+from string import Template
 
 import pytest
 
 import pegboard
+from pegboard.games.cribbage.game import Cribbage
 from pegboard.games.pig.game import Pig
 from pegboard.tournament import field
 from pegboard_strategies.cribbage import Random
@@ -97,3 +99,12 @@ def test_a_player_that_refuses_its_arguments_is_not_admitted(here, spec):
 
     with pytest.raises(pegboard.PegboardError, match=r"players\[0\]: .* must be"):
         run([spec, "random"], game="cribbage", plugins=[Refuses])
+
+
+@pytest.mark.slow
+def test_what_its_sparring_partner_loads_takes_no_lanes_from_a_small_class(write):
+    source = Template(Cribbage.template).substitute(name="mine")
+    results = run(
+        ["mine", "mine()"], game="cribbage", games=2, plugins=[write("mine.py", source)], workers=1
+    )
+    assert all(not 0 < one.get("lanes", 0) < 1_024 for one in results.manifest["config"]["players"])

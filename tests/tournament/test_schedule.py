@@ -36,7 +36,7 @@ def test_a_partial_run_is_nearly_balanced():
 
 
 def test_a_slow_pairing_gets_short_blocks():
-    assert blocks(1_000, pace=0.1)[0] == Block(("a", "b"), 0, 5)
+    assert blocks(1_000, pace=0.1)[0] == Block(("a", "b"), 0, 10)
 
 
 def test_many_pairings_share_few_files(here):

@@ -175,6 +175,7 @@ def _most_lanes(stage: Stage, entrant: Entrant) -> int:
     if entrant.command:
         room = SHARE_OF_TIMEOUT * stage.setup.timeout / max(entrant.own_seconds_a_game / 10, 1e-9)
     else:
+        _spar(stage, entrant, range(1))  # what the partner loads once is no cost of a lane
         traced = stage.at_home(entrant, _start_tracing)
         try:
             _spar(stage, entrant, range(1))

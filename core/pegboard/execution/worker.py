@@ -27,6 +27,8 @@ from pegboard.execution.stage import Stage
 from pegboard.runtime.pulse import PULSE_BYTES, pulse
 
 KEPT_OUTPUT = 2_000
+OBJECTS_BETWEEN_COLLECTIONS = 10_000
+"""More than a heat has views, or Python would look through each batch of them for cycles."""
 PARENT_CHECK_SECONDS = 0.5
 OUR_ERRORS = (GameError, InvalidCombination, PegboardError)
 
@@ -72,6 +74,7 @@ class _Line:
 
 def serve(parent: int, pulse_file: str) -> None:
     """Answer tasks until the supervisor hangs up."""
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     _die_with(parent)
     line = _Line(Path(pulse_file))
     import pegboard.runtime.kernels  # noqa: F401  (so that compiling is never taken for a hang)

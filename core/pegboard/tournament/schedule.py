@@ -14,7 +14,8 @@ FEWEST_SERIES = 32
 GROWTH = 4
 """A stretch adds a quarter to the trials so far, so a partial run is nearly balanced."""
 TASK_SECONDS = 0.25
-BLOCK_SECONDS = 1.0
+BLOCK_SECONDS = 2.0
+"""Long enough for full heats. One of any size costs an entrant's process hundreds of messages."""
 MOST_BLOCK_SECONDS = 30.0
 GAMES_A_TASK = 250_000
 SLOW_FACTOR, NOTICEABLE_SECONDS = 20, 10.0
